@@ -1,0 +1,74 @@
+import * as z from "zod";
+import { itemTypeSchema, prioritySchema } from "./backlog.ts";
+
+export const reviewPayloadSchema = z.object({
+  items: z.array(
+    z.object({
+      type: itemTypeSchema,
+      priority: prioritySchema,
+      title: z.string().min(1),
+      description: z.string(),
+      acceptanceCriteria: z.array(z.string()).min(1),
+    }),
+  ),
+  summary: z.string(),
+});
+
+export type ReviewPayload = z.infer<typeof reviewPayloadSchema>;
+
+/** The last signal line of the main agent's own text. */
+export type Signal =
+  | { kind: "done"; summary?: string }
+  | { kind: "blocked" | "needs_human"; reason: string }
+  | { kind: "review"; json: string }
+  | { kind: "none" };
+
+/** The contract knows two windows: any limit that lasts for days counts as `7d`. */
+export type LimitWindow = "5h" | "7d";
+
+/** Why the provider, rather than the work, ended an attempt. `message` is the agent's own text. */
+export type AgentFailure =
+  | { kind: "usage_limit"; message: string; window: LimitWindow; resetsAt?: string }
+  | { kind: "transient"; message: string; retryAt?: string }
+  | { kind: "account"; message: string; fix: string }
+  | { kind: "bad_request"; message: string; cause: "model" | "prompt" };
+
+/** How much of a subscription's window is used, in percent. */
+export interface UsageReading {
+  window: LimitWindow;
+  utilization: number;
+  resetsAt?: string;
+}
+
+export const spendSchema = z.object({
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  costUsd: z.number().optional(),
+});
+
+export type Spend = z.infer<typeof spendSchema>;
+
+/** What a running agent is seen to do. Token counts are totals for the attempt so far. */
+export type AgentActivity =
+  | { kind: "tool"; phase: "start" | "end"; name: string; detail?: string }
+  | { kind: "tokens"; inputTokens: number; outputTokens: number }
+  | { kind: "progress"; progressType: "tool_use" | "thinking" | "text" | "error"; detail: string }
+  | { kind: "output" };
+
+/** How one start of an agent ended. All text in it is bounded and free of known secrets. */
+export interface AgentResult {
+  exitCode: number;
+  timedOut: boolean;
+  durationMs: number;
+  signal: Signal;
+  /** Absent when the provider saw nothing wrong, or nothing that it recognises. */
+  failure?: AgentFailure;
+  /** The end of the main agent's own text. */
+  textTail: string;
+  /** The end of the agent's error text: unrecognised errors in its stream, then stderr. */
+  errorTail: string;
+  /** How many processes the agent left running. They have been ended. */
+  leftRunning: number;
+  spend: Spend;
+  usage: UsageReading[];
+}

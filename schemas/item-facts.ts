@@ -1,0 +1,32 @@
+import type { Item } from "./backlog.ts";
+import type { BacklogSummary } from "./status.ts";
+
+export function dependenciesOf(item: Item): string[] {
+  return item.dependsOn ?? item.dependencies ?? [];
+}
+
+/** The agent that an item, or a marker's options, asks for under either of its two names. */
+export function providerOf(holder: { provider?: string; agent?: string }): string | undefined {
+  return holder.provider ?? holder.agent;
+}
+
+export function awaitsHuman(item: Item): boolean {
+  return item.status === "blocked" && item.needsHuman === true;
+}
+
+export function isDeferred(item: Item): boolean {
+  return item.status === "blocked" && item.deferred === true && item.needsHuman !== true;
+}
+
+export function summarize(items: Item[]): BacklogSummary {
+  const count = (status: Item["status"]) => items.filter((item) => item.status === status).length;
+  return {
+    pending: count("pending"),
+    inProgress: count("in_progress"),
+    blocked: count("blocked"),
+    needsHuman: items.filter(awaitsHuman).length,
+    deferred: items.filter(isDeferred).length,
+    done: count("done"),
+    total: items.length,
+  };
+}

@@ -1,0 +1,56 @@
+import * as z from "zod";
+
+const count = z.int().positive();
+
+/** What the user asked for on the command line. An absent flag falls back to the marker. */
+export const runFlagsSchema = z.object({
+  iterations: count.optional(),
+  retries: count.optional(),
+  timeout: z.number().positive().optional(),
+  agent: z.string().min(1).optional(),
+  model: z.string().min(1).optional(),
+  ignoreItemModel: z.boolean().optional(),
+  review: z.boolean().optional(),
+  reviewOnly: z.boolean().optional(),
+  retryBlocked: z.boolean().optional(),
+  pauseOnNeedsHuman: z.boolean().optional(),
+  createBranch: z.string().min(1).optional(),
+  force: z.boolean().optional(),
+  suppressIterationReview: z.boolean().optional(),
+  verify: z.boolean().optional(),
+  sleep: z.boolean().optional(),
+  parallel: count.max(64).optional(),
+  maxCost: z.number().positive().optional(),
+  maxUsage: z.number().positive().max(100).optional(),
+  fallbackAgent: z.string().min(1).optional(),
+  notifyCmd: z.string().min(1).optional(),
+});
+
+/** The settings of one run, fixed at its start. They hold no provider configuration. */
+export const runOptionsSchema = z.object({
+  maxIterations: count,
+  maxRetries: count,
+  sessionTimeoutMinutes: z.number(),
+  verifyTimeoutMinutes: z.number(),
+  provider: z.string(),
+  model: z.string().optional(),
+  ignoreItemModel: z.boolean(),
+  /** Empty when nothing is checked. */
+  verifyCommand: z.string(),
+  setupCommand: z.string(),
+  /** Absent when the run works in the user's checkout. */
+  parallel: count.optional(),
+  /** `fix` works the review's new items, `only` leaves them pending, `alone` runs no items at all. */
+  review: z.enum(["off", "fix", "only", "alone"]),
+  pauseOnNeedsHuman: z.boolean(),
+  suppressIterationReview: z.boolean(),
+  sleepOnLimit: z.boolean(),
+  circuitBreakerThreshold: count,
+  backoffSeconds: z.number(),
+  maxCost: z.number().optional(),
+  maxUsage: z.number().optional(),
+  fallbackAgent: z.string().optional(),
+});
+
+export type RunFlags = z.infer<typeof runFlagsSchema>;
+export type RunOptions = z.infer<typeof runOptionsSchema>;

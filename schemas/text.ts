@@ -1,0 +1,28 @@
+// oxlint-disable no-control-regex -- control characters are this file's subject
+
+const ESCAPE_SEQUENCE = /\u001b(?:\[[0-?]*[ -/]*[@-~]|\][^\u0007\u001b\n]*(?:\u0007|\u001b\\))/g;
+const CONTROL = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Text from a user or an agent, without anything that a terminal would act on. */
+export function plain(text: string): string {
+  return text.replace(ESCAPE_SEQUENCE, "").replace(CONTROL, "");
+}
+
+/** The same on one line, cut to `limit` characters. */
+export function oneLine(text: string, limit = Infinity): string {
+  const line = plain(text.replace(/\s+/g, " ")).trim();
+  return line.length > limit ? `${line.slice(0, limit - 1)}…` : line;
+}
+
+export function tailOf(text: string, limit: number): string {
+  return text.length > limit ? `…${text.slice(1 - limit)}` : text;
+}
+
+/** A word as it must be typed into a POSIX shell, for commands that users are told to paste. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
