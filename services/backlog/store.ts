@@ -1,0 +1,177 @@
+import { copyFileSync, existsSync, linkSync, renameSync } from "node:fs";
+import path from "node:path";
+import { type Backlog, backlogSchema } from "../../schemas/backlog.ts";
+import { messageOf, RaufError } from "../../schemas/error.ts";
+import { shellWord } from "../../schemas/text.ts";
+import type { BacklogPaths } from "../project/paths.ts";
+import { appendLogLine } from "../state/text-log.ts";
+import { withLock } from "../system/file-lock.ts";
+import {
+  fingerprint,
+  ifPresent,
+  keepNewest,
+  remove,
+  timeName,
+  writeAtomic,
+} from "../system/files.ts";
+import { formatJson, readJsonFile } from "../system/json-file.ts";
+import { createMutex } from "../system/mutex.ts";
+import { acceptDirectEdit } from "./direct-edit.ts";
+
+const REJECTED_FILES_KEPT = 20;
+
+interface Reading {
+  backlog: Backlog;
+  /** The changes in the file that a run does not accept. */
+  rejected: string[];
+  /** Whether the file and the run's copy say different things. */
+  diverged: boolean;
+}
+
+/**
+ * One backlog file. From the start of a run to its orderly end there is also a copy under the git
+ * directory, and that copy decides every status. Treat what it returns as immutable.
+ */
+export class BacklogStore {
+  readonly paths: BacklogPaths;
+  readonly #copy: string;
+  readonly #report: (message: string) => void;
+  readonly #inTurn = createMutex();
+  #cached: { fingerprints: string; reading: Reading } | undefined;
+
+  constructor(paths: BacklogPaths, report = (message: string) => appendLogLine(paths, message)) {
+    this.paths = paths;
+    this.#copy = path.join(paths.privateDir, "trusted-backlog.json");
+    this.#report = report;
+  }
+
+  read(): Backlog {
+    return this.#read().backlog;
+  }
+
+  /** Applies a change under the lock. Return the backlog that was given to change nothing. */
+  update(change: (backlog: Backlog) => Backlog): Promise<Backlog> {
+    return this.#locked(() => {
+      const { backlog, diverged } = this.#readAndReport();
+      const changed = change(backlog);
+      if (changed !== backlog || diverged) this.#write(changed);
+      return changed;
+    });
+  }
+
+  /** Replaces the whole backlog, which may be missing or unreadable. */
+  replace(backlog: Backlog): Promise<void> {
+    return this.#locked(() => this.#write(backlog));
+  }
+
+  /**
+   * Puts a version in the file only, for git to stage while `task` holds the lock. It does not
+   * count: the next update writes the trusted version back.
+   */
+  display(content: (backlog: Backlog) => string, task: () => Promise<unknown>): Promise<void> {
+    return this.#locked(async () => {
+      const { backlog, diverged } = this.#readAndReport();
+      if (diverged) this.#write(backlog);
+      writeAtomic(this.paths.backlog, content(backlog), { sync: false });
+      try {
+        await task();
+      } finally {
+        this.#remember({ backlog, rejected: [], diverged: true });
+      }
+    });
+  }
+
+  /** Whether a run, live or crashed, owns the statuses. */
+  isGuarded(): boolean {
+    return existsSync(this.#copy);
+  }
+
+  beginGuarding(): Promise<void> {
+    return this.#locked(() => {
+      if (!this.isGuarded()) writeAtomic(this.#copy, formatJson(this.read()));
+    });
+  }
+
+  async endGuarding(): Promise<void> {
+    await this.update((backlog) => backlog);
+    await this.#locked(() => remove(this.#copy));
+  }
+
+  #locked<T>(task: () => T | Promise<T>): Promise<T> {
+    return this.#inTurn(() => withLock(path.join(this.paths.privateDir, "backlog.lock"), task));
+  }
+
+  #read(): Reading {
+    const fingerprints = this.#fingerprints();
+    if (this.#cached?.fingerprints !== fingerprints)
+      this.#cached = { fingerprints, reading: this.#load() };
+    return this.#cached.reading;
+  }
+
+  #load(): Reading {
+    const trusted = readJsonFile(this.#copy, backlogSchema);
+    if (!trusted) return { backlog: this.#parseFile(), rejected: [], diverged: false };
+    try {
+      return acceptDirectEdit(trusted, this.#parseFile());
+    } catch (error) {
+      if (!(error instanceof RaufError)) throw error;
+      const problem = error.code === "FILE_NOT_FOUND" ? "the file was deleted" : messageOf(error);
+      return { backlog: trusted, rejected: [problem], diverged: true };
+    }
+  }
+
+  #parseFile(): Backlog {
+    const backlog = readJsonFile(this.paths.backlog, backlogSchema);
+    if (backlog) return backlog;
+    const next = existsSync(this.paths.marker)
+      ? "Check --backlog, or create the file."
+      : `Run: rauf install ${shellWord(this.paths.projectPath)}`;
+    throw new RaufError("FILE_NOT_FOUND", `There is no backlog at ${this.paths.backlog}. ${next}`);
+  }
+
+  #readAndReport(): Reading {
+    const reading = this.#read();
+    if (reading.rejected.length === 0) return reading;
+    const folder = path.join(this.paths.privateDir, "rejected");
+    const saved = path.join(folder, `${timeName()}.json`);
+    const exists = existsSync(this.paths.backlog);
+    if (exists) {
+      writeAtomic(saved, "", { sync: false });
+      copyFileSync(this.paths.backlog, saved);
+      keepNewest(folder, REJECTED_FILES_KEPT);
+    }
+    const where = exists ? ` The edited file is saved as ${saved}` : "";
+    this.#report(
+      `Undid a direct edit of the backlog: ${reading.rejected.slice(0, 5).join("; ")}.${where}`,
+    );
+    return reading;
+  }
+
+  #write(backlog: Backlog): void {
+    const content = Buffer.from(formatJson(backlog));
+    const guarded = this.isGuarded();
+    if (guarded) writeAtomic(this.#copy, content);
+    this.#keepBackup();
+    // While the copy exists, it repairs a file that a power cut has torn.
+    writeAtomic(this.paths.backlog, content, { sync: !guarded });
+    this.#remember({ backlog, rejected: [], diverged: false });
+  }
+
+  /** The file is replaced and never written in place, so a second name for it is a backup. */
+  #keepBackup(): void {
+    const temporary = `${this.paths.backlog}.bak.rauf-tmp`;
+    remove(temporary);
+    ifPresent(() => {
+      linkSync(this.paths.backlog, temporary);
+      renameSync(temporary, `${this.paths.backlog}.bak`);
+    });
+  }
+
+  #remember(reading: Reading): void {
+    this.#cached = { fingerprints: this.#fingerprints(), reading };
+  }
+
+  #fingerprints(): string {
+    return `${fingerprint(this.paths.backlog)} ${fingerprint(this.#copy)}`;
+  }
+}

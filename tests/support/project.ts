@@ -1,0 +1,220 @@
+import { execFileSync, spawn } from "node:child_process";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { onTestFinished, vi } from "vitest";
+
+export const RAUF = path.resolve(import.meta.dirname, "../../dist/rauf.js");
+
+export function item(id: string, fields = {}) {
+  return {
+    id,
+    type: "feature",
+    priority: 2,
+    title: `Item ${id}`,
+    description: "",
+    acceptanceCriteria: ["It works"],
+    status: "pending",
+    completedAt: null,
+    ...fields,
+  };
+}
+
+export function until<T>(condition: () => T | Promise<T>) {
+  return vi.waitUntil(condition, { timeout: 45_000, interval: 20 });
+}
+
+export function parseLines(text: string) {
+  return text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+}
+
+/**
+ * An empty git repository with a HOME of its own. Its PATH holds only the tools below and `bin`,
+ * so that no test can reach an agent that is installed on the machine.
+ */
+export function createSandbox(folder = "project") {
+  const scratch = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), "rauf-test-")));
+  const [dir, home, bin] = [folder, "home", "bin"].map((name) => path.join(scratch, name));
+  for (const directory of [dir, home, bin]) fs.mkdirSync(directory, { recursive: true });
+  fs.writeFileSync(
+    path.join(home, ".gitconfig"),
+    "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n",
+  );
+  const env: Record<string, string> = {
+    PATH: `${bin}:${systemTools()}`,
+    HOME: home,
+    SCRATCH: scratch,
+    LANG: "C.UTF-8",
+    GIT_CONFIG_NOSYSTEM: "1",
+  };
+  const started: ReturnType<typeof start>[] = [];
+
+  function start(args: string[], options: { env?: object; cwd?: string } = {}) {
+    const child = spawn(process.execPath, [RAUF, ...args], {
+      cwd: options.cwd ?? dir,
+      env: { ...env, ...options.env },
+    });
+    const output = { stdout: "", stderr: "" };
+    child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
+    child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));
+    const finished = new Promise<{
+      code: number | null;
+      stdout: string;
+      stderr: string;
+      json: () => any;
+    }>((resolve) => {
+      child.on("close", (code) =>
+        resolve({ code, ...output, json: () => JSON.parse(output.stdout) }),
+      );
+    });
+    const handle = { child, output, finished };
+    started.push(handle);
+    return handle;
+  }
+
+  const sandbox = {
+    scratch,
+    dir,
+    home,
+    bin,
+    env,
+    start,
+    rauf: (...args: string[]) => start(args).finished,
+    git: (...args: string[]) =>
+      execFileSync("git", args, { cwd: dir, env, encoding: "utf8", stdio: "pipe" }).trimEnd(),
+    exists: (file: string) => fs.existsSync(path.resolve(dir, file)),
+    read: (file: string) => fs.readFileSync(path.resolve(dir, file), "utf8"),
+    readJson: (file: string) => JSON.parse(sandbox.read(file)),
+    /** Writes text as it is and anything else as JSON. A file that starts with `#!` can be run. */
+    write(file: string, content: unknown) {
+      const text = typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`;
+      fs.mkdirSync(path.dirname(path.resolve(dir, file)), { recursive: true });
+      fs.writeFileSync(path.resolve(dir, file), text, {
+        mode: text.startsWith("#!") ? 0o755 : 0o644,
+      });
+    },
+  };
+  sandbox.git("init", "--quiet");
+  onTestFinished(async () => {
+    for (const { child } of started) child.kill("SIGTERM");
+    await Promise.all(started.map(({ finished }) => finished));
+    fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+  });
+  return sandbox;
+}
+
+interface ProjectOptions {
+  items?: object[];
+  /** The agent, as shell. It has `$ID`, `$N` (which start this is for the item) and `$PROMPT` (a file). */
+  agent?: string;
+  verify?: string;
+  options?: object;
+  files?: Record<string, unknown>;
+  folder?: string;
+}
+
+/** A committed project whose `generic-cli` agent is a shell script. */
+export function createProject({
+  items = [item("001")],
+  agent = 'echo "$ID" > "$ID.txt"; echo RAUF_DONE',
+  verify = "true",
+  options = {},
+  files = {},
+  folder,
+}: ProjectOptions = {}) {
+  const sandbox = createSandbox(folder);
+  const spawnLog = path.join(sandbox.scratch, "spawns");
+  const binary = path.join(sandbox.bin, "agent");
+  const setAgent = (script: string) =>
+    sandbox.write(
+      binary,
+      `#!/bin/sh
+ID=$RAUF_ITEM_ID
+N=$(($(grep -cxF -- "$ID" "$SCRATCH/spawns") + 1))
+PROMPT="$SCRATCH/prompt-$ID-$N"
+cat > "$PROMPT"
+echo "$ID" >> "$SCRATCH/spawns"
+await() { until [ -e "$SCRATCH/$1" ]; do [ -d "$SCRATCH" ] || exit 1; sleep 0.02; done; }
+mark() { touch "$SCRATCH/$1"; }
+${script}
+`,
+    );
+  setAgent(agent);
+  sandbox.write(spawnLog, "");
+  sandbox.write(".rauf.json", {
+    rauf: true,
+    version: "1",
+    variant: "backlog-json",
+    profile: { verify },
+    options: {
+      provider: "generic-cli",
+      providerConfig: { binary },
+      backoffSeconds: 0.05,
+      ...options,
+    },
+  });
+  sandbox.write(".rauf/backlog.json", { project: "test", description: "", items });
+  sandbox.write(".rauf/progress.md", "# Progress\n");
+  for (const [file, content] of Object.entries(files)) sandbox.write(file, content);
+  sandbox.git("add", "--all");
+  sandbox.git("commit", "--quiet", "--message", "Start");
+
+  const project = {
+    ...sandbox,
+    setAgent,
+    run: (...args: string[]) => sandbox.rauf("loop", "run", ".", ...args),
+    items: () => sandbox.readJson(".rauf/backlog.json").items,
+    statuses: () => Object.fromEntries(project.items().map(({ id, status }) => [id, status])),
+    state: () => sandbox.readJson(".rauf/state.json"),
+    /** The events so far, or those of one type. */
+    events(type?: string) {
+      const text = sandbox.exists(".rauf/events.ndjson") ? sandbox.read(".rauf/events.ndjson") : "";
+      return parseLines(text.slice(0, text.lastIndexOf("\n") + 1)).filter(
+        (event) => !type || event.type === type,
+      );
+    },
+    /** The ids of the items that the agent was started for, in order. */
+    spawns: () => sandbox.read(spawnLog).split("\n").filter(Boolean),
+    prompt: (id: string, n = 1) => sandbox.read(path.join(sandbox.scratch, `prompt-${id}-${n}`)),
+    /** The ids of the items that have a commit, oldest first. */
+    landed: () =>
+      sandbox
+        .git("log", "--reverse", "--format=%(trailers:key=Rauf-Item,valueonly)")
+        .split("\n")
+        .filter(Boolean),
+    /** Lets the agent's `await NAME` go on. */
+    mark: (name: string) => sandbox.write(path.join(sandbox.scratch, name), ""),
+    /** Waits for the agent's `mark NAME`. */
+    marked: (name: string) => until(() => sandbox.exists(path.join(sandbox.scratch, name))),
+  };
+  return project;
+}
+
+const TOOLS = `awk basename bash cat chmod cmp cp cut date dd diff dirname env find git grep head kill ln ls mkdir
+  mktemp mv printf ps rm rmdir sed seq setsid sh sleep sort tail tee test touch tr true false uname uniq wc xargs yes`;
+
+/** A folder of links to `node` and the usual tools. */
+function systemTools() {
+  const folder = path.resolve(import.meta.dirname, `../../.cache/tools-${process.version}`);
+  if (fs.existsSync(folder)) return folder;
+  fs.mkdirSync(path.dirname(folder), { recursive: true });
+  const draft = fs.mkdtempSync(`${folder}-`);
+  fs.chmodSync(draft, 0o755);
+  fs.symlinkSync(process.execPath, path.join(draft, "node"));
+  for (const tool of TOOLS.split(/\s+/)) {
+    const found = process.env.PATH.split(":")
+      .map((entry) => path.join(entry, tool))
+      .find(fs.existsSync);
+    if (found) fs.symlinkSync(found, path.join(draft, tool));
+  }
+  try {
+    fs.renameSync(draft, folder);
+  } catch {
+    // Another worker was first.
+    fs.rmSync(draft, { recursive: true });
+  }
+  return folder;
+}
