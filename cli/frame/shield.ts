@@ -1,0 +1,60 @@
+import { RaufError } from "../../schemas/error.ts";
+import { flagsOf, GLOBAL_FLAGS, spellings, type Verb } from "./verb.ts";
+
+// No argument can hold a NUL, so this mark is never the user's.
+const MARK = "\0";
+const FLAG = /^(--?[a-z][\w.-]*)(?:=(.*))?$/is;
+
+/**
+ * Marks each value and positional, so that yargs passes it on as it was typed. Unmarked, yargs
+ * reads `- use Postgres` as flags, `help` as a request for help, and drops the quotes of `="a"`.
+ */
+export function shield(argv: string[], verbs: Verb[]) {
+  const tokens: string[] = [];
+  const words: string[] = [];
+  let verb: Verb | undefined;
+  let operandsDue = 0;
+  let onlyText = false;
+
+  for (const token of argv) {
+    const [, name = "", value] = (onlyText ? undefined : FLAG.exec(token)) ?? [];
+    const flag = findFlag(verb, name);
+    if (token === "--" && !onlyText) {
+      onlyText = true;
+    } else if (flag?.operands.length === 0 && value !== undefined) {
+      throw new RaufError("USAGE_ERROR", `${name} takes no value. Give it alone, or leave it out.`);
+    } else if (flag) {
+      tokens.push(name, ...(value === undefined ? [] : [MARK + value]));
+      operandsDue = flag.operands.length - (value === undefined ? 0 : 1);
+    } else if (operandsDue > 0) {
+      tokens.push(MARK + token);
+      operandsDue--;
+    } else if (name) {
+      tokens.push(name);
+    } else if (verb) {
+      tokens.push(MARK + token);
+    } else if (token === "help") {
+      tokens.push("--help");
+    } else {
+      tokens.push(token);
+      words.push(token);
+      verb = verbs.find((candidate) => candidate.name === words.join(" "));
+    }
+  }
+  return { tokens, verb, words };
+}
+
+/** The marked values in what yargs has parsed. */
+export function unshield(parsed: unknown): string[] {
+  return [parsed]
+    .flat()
+    .flatMap((value) =>
+      typeof value === "string" && value.startsWith(MARK) ? value.slice(1) : [],
+    );
+}
+
+function findFlag(verb: Verb | undefined, name: string) {
+  if (!name) return undefined;
+  const flags = Object.entries({ ...GLOBAL_FLAGS, ...(verb && flagsOf(verb)) });
+  return flags.find(([key, flag]) => spellings(key, flag).includes(name))?.[1];
+}

@@ -1,0 +1,3 @@
+import type { Verb } from "../frame/verb.ts";
+
+export const runningVerbs: Verb[] = [];
