@@ -1,0 +1,43 @@
+import type { Item } from "../../schemas/backlog.ts";
+import { RaufError } from "../../schemas/error.ts";
+import type { BacklogStore } from "./store.ts";
+import { changeItem, findItem, mapItems, withStatus } from "./transitions.ts";
+
+/** Returns a blocked item to pending, with the question and its answer for its next prompt. */
+export async function answerItem(store: BacklogStore, id: string, text: string): Promise<Item> {
+  if (!text.trim()) {
+    throw new RaufError("USAGE_ERROR", `The answer for item ${id} is empty. Give some text.`);
+  }
+  const backlog = await store.update((current) =>
+    changeItem(current, id, (item) => {
+      assertBlocked(item, "answered");
+      const { answeredQuestion: _earlier, ...pending } = withStatus(item, "pending");
+      const question = item.blockedReason ? { answeredQuestion: item.blockedReason } : {};
+      return { ...pending, ...question, humanAnswer: text };
+    }),
+  );
+  return findItem(backlog, id);
+}
+
+/** Returns one blocked item to pending, or all of them. */
+export async function unblockItems(store: BacklogStore, id?: string) {
+  const unblockedIds: string[] = [];
+  await store.update((backlog) => {
+    if (id !== undefined) assertBlocked(findItem(backlog, id), "unblocked");
+    return mapItems(backlog, (item) => {
+      if (item.status !== "blocked" || item.id !== (id ?? item.id)) return item;
+      unblockedIds.push(item.id);
+      return withStatus(item, "pending");
+    });
+  });
+  return { unblockedCount: unblockedIds.length, unblockedIds };
+}
+
+function assertBlocked({ id, status }: Item, action: string): void {
+  if (status === "blocked") return;
+  throw new RaufError(
+    "TRANSITION_INVALID",
+    `Item ${id} is ${status}, and only a blocked item can be ${action}. See those with: rauf backlog list --status blocked`,
+    { itemId: id },
+  );
+}
