@@ -1,0 +1,2 @@
+export { itemMachine } from "../../machines/item-machine.ts";
+export { loopMachine } from "../../machines/loop-machine.ts";
