@@ -1,4 +1,4 @@
-import { type Backlog, type Item, itemSchema } from "../../schemas/backlog.ts";
+import { type Backlog, backlogSchema, type Item } from "../../schemas/backlog.ts";
 import type { BacklogPaths } from "../project/paths.ts";
 import { readMarker } from "../project/settings.ts";
 import { assertValid } from "../system/json-file.ts";
@@ -44,39 +44,42 @@ export function itemsFromDrafts(
   paths: BacklogPaths,
   drafts: ItemDraft[],
 ): Item[] {
-  const nextId = idSequence(paths, backlog.items);
-  const numbered = drafts.map((draft) => ({ draft, id: nextId() }));
-  const idOfLabel = new Map(numbered.map(({ draft, id }) => [draft.label, id]));
-  const fallback = defaultCriteria(paths);
+  const criteria = defaultCriteria(paths);
+  const build = (idOf: (draft: ItemDraft) => string) => {
+    const named = drafts.map((draft) => ({ draft, id: idOf(draft) }));
+    const idOfLabel = new Map(named.map(({ draft, id }) => [draft.label, id]));
+    const items = named.map(({ draft, id }) => {
+      const dependsOn = draft.dependsOn?.map((name) => idOfLabel.get(name) ?? name);
+      return toItem(id, { ...draft, dependsOn }, criteria);
+    });
+    assertValid({ ...backlog, items }, backlogSchema, "What was to be added");
+    assertSoundDependencies([...backlog.items, ...items], paths, items);
+    return items;
+  };
+  // First under the names that their author knows, which is how a fault is best reported.
+  build(({ label, title }) => `"${label ?? title}"`);
+  return build(idSequence(paths, backlog.items));
+}
 
-  const items = numbered.map(({ draft, id }): Item => {
-    const {
-      label: _label,
-      type,
-      priority,
-      title,
-      description,
-      acceptanceCriteria,
-      ...rest
-    } = draft;
-    const { dependsOn = [], ...optional } = rest;
-    const dependencies = new Set(dependsOn.map((name) => idOfLabel.get(name) ?? name));
-    return {
-      id,
-      type: type ?? "feature",
-      priority: priority ?? 2,
-      title,
-      description: description ?? "",
-      acceptanceCriteria: acceptanceCriteria?.length ? acceptanceCriteria : fallback,
-      status: "pending",
-      completedAt: null,
-      ...(dependencies.size > 0 ? { dependsOn: [...dependencies] } : {}),
-      ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== undefined)),
-    };
-  });
-  for (const item of items) assertValid(item, itemSchema, "The new item");
-  assertSoundDependencies([...backlog.items, ...items], paths, items);
-  return items;
+function toItem(id: string, draft: ItemDraft, fallbackCriteria: string[]): Item {
+  const { label: _label, type, priority, title, description, acceptanceCriteria, ...rest } = draft;
+  const { dependsOn = [], ...optional } = rest;
+  return {
+    id,
+    type: type ?? "feature",
+    priority: priority ?? 2,
+    title,
+    description: description ?? "",
+    acceptanceCriteria: acceptanceCriteria?.length ? acceptanceCriteria : fallbackCriteria,
+    status: "pending",
+    completedAt: null,
+    ...(dependsOn.length > 0 ? { dependsOn: [...new Set(dependsOn)] } : {}),
+    ...definedFields(optional),
+  };
+}
+
+export function definedFields(fields: object) {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 }
 
 function defaultCriteria(paths: BacklogPaths): string[] {

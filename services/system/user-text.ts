@@ -1,4 +1,5 @@
-import { readFileSync, statSync } from "node:fs";
+import { fstatSync, readFileSync, statSync } from "node:fs";
+import path from "node:path";
 import { hasCode, messageOf, RaufError } from "../../schemas/error.ts";
 import { ifPresent } from "./files.ts";
 
@@ -7,13 +8,16 @@ const LIMIT_MB = 256;
 
 /**
  * The text of a file that a person wrote, without its byte-order mark, or `undefined` if it is not
- * there. Bytes that are not UTF-8 are refused, because a rewrite would destroy them.
+ * there. Bytes that are not UTF-8 are refused, because a rewrite would destroy them. The
+ * file "-" is standard input.
  */
 export function readUserText(file: string): string | undefined {
   try {
     return ifPresent(() => {
-      assertWithinLimit(file, statSync(file).size);
-      return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+      assertWithinLimit(file, (file === "-" ? fstatSync(0) : statSync(file)).size);
+      return new TextDecoder("utf-8", { fatal: true }).decode(
+        readFileSync(file === "-" ? 0 : file),
+      );
     });
   } catch (error) {
     if (error instanceof RaufError) throw error;
@@ -22,6 +26,13 @@ export function readUserText(file: string): string | undefined {
       : `${messageOf(error)}. Check that it is a file that you may read`;
     throw new RaufError("IO_ERROR", `Could not read ${file}: ${problem}.`, { file });
   }
+}
+
+/** The same for a file that the user has named, and that must therefore be there. */
+export function requireUserText(file: string): string {
+  const text = readUserText(file);
+  if (text !== undefined) return text;
+  throw new RaufError("FILE_NOT_FOUND", `There is no file ${path.resolve(file)}. Check its path.`);
 }
 
 function assertWithinLimit(file: string, bytes: number): void {

@@ -1,0 +1,9 @@
+import { type BacklogPaths, commandFor } from "../../../services/project/paths.ts";
+import { inspectLock } from "../../../services/state/run-lock.ts";
+
+/** What gets newly pending items worked on. */
+export function nextStep(paths: BacklogPaths, verb: "loop run" | "resume"): string {
+  return inspectLock(paths).alive
+    ? "The running loop will take it from here."
+    : `Next: ${commandFor(paths, verb)}`;
+}

@@ -1,0 +1,14 @@
+import { type Backlog, backlogSchema } from "../../schemas/backlog.ts";
+import { RaufError } from "../../schemas/error.ts";
+import type { BacklogPaths } from "../project/paths.ts";
+import { readJsonFile } from "../system/json-file.ts";
+
+/** The backlog as it was before rauf last wrote it. */
+export function readBackup(paths: BacklogPaths): Backlog {
+  const backup = readJsonFile(`${paths.backlog}.bak`, backlogSchema);
+  if (backup) return backup;
+  throw new RaufError(
+    "FILE_NOT_FOUND",
+    `There is no ${paths.backlog}.bak, because rauf has not changed this backlog yet. Look for an earlier version with git log.`,
+  );
+}

@@ -1,0 +1,24 @@
+import { RaufError } from "../../schemas/error.ts";
+import { commandFor } from "../project/paths.ts";
+import { acquireRunLock, inspectLock } from "../state/run-lock.ts";
+import type { BacklogStore } from "./store.ts";
+
+/**
+ * Runs `task` while no run can, and refuses if one is live or has crashed. A run would take a new
+ * archive file for an agent's edit, and it needs its done items to recover and to review.
+ */
+export async function betweenRuns<T>(store: BacklogStore, task: () => Promise<T>): Promise<T> {
+  const { paths } = store;
+  if (store.isGuarded() && !inspectLock(paths).alive) {
+    throw new RaufError(
+      "CONFLICT",
+      `The last run of this backlog has crashed.\nContinue it: ${commandFor(paths, "resume")}\nOr clear it: ${commandFor(paths, "reset")}`,
+    );
+  }
+  const lock = acquireRunLock(paths);
+  try {
+    return await task();
+  } finally {
+    lock.release();
+  }
+}

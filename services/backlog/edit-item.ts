@@ -1,0 +1,94 @@
+import type { Item } from "../../schemas/backlog.ts";
+import { RaufError } from "../../schemas/error.ts";
+import { dependenciesOf } from "../../schemas/item-facts.ts";
+import { commandFor } from "../project/paths.ts";
+import { inspectLock } from "../state/run-lock.ts";
+import { definedFields } from "./add-items.ts";
+import { archivedIds } from "./archive.ts";
+import { assertSoundDependencies } from "./dependencies.ts";
+import { retireId } from "./item-ids.ts";
+import type { BacklogStore } from "./store.ts";
+import { changeItem, findItem, withStatus } from "./transitions.ts";
+
+/** Sets the fields that are given, and leaves the others. */
+export async function editItem(
+  store: BacklogStore,
+  id: string,
+  edit: Partial<Item>,
+): Promise<Item> {
+  const { status, blockedReason, ...wording } = edit;
+  const backlog = await store.update((current) => {
+    const changed = changeItem(current, id, (item) => {
+      const edited = {
+        ...moved(store, item, status),
+        ...definedFields({ ...wording, blockedReason }),
+      };
+      if (blockedReason !== undefined && edited.status !== "blocked") {
+        throw new RaufError(
+          "USAGE_ERROR",
+          `Item ${id} is ${edited.status}, so it has no blocked reason. Add --status blocked.`,
+        );
+      }
+      const { dependencies: _otherName, ...withOneList } = edited;
+      return wording.dependsOn ? withOneList : edited;
+    });
+    if (wording.dependsOn)
+      assertSoundDependencies(changed.items, store.paths, [findItem(changed, id)]);
+    return changed;
+  });
+  return findItem(backlog, id);
+}
+
+export async function deleteItem(store: BacklogStore, id: string): Promise<void> {
+  await store.update((backlog) => {
+    const target = findItem(backlog, id);
+    assertNotInFlight(store, target, "deleted");
+    const items = backlog.items.filter((item) => item !== target);
+    const dependents = items.filter((item) => dependenciesOf(item).includes(id));
+    const [first] = dependents;
+    if (first && !items.some((item) => item.id === id) && !archivedIds(store.paths).has(id)) {
+      const others = dependenciesOf(first).filter((other) => other !== id);
+      const fix = commandFor(
+        store.paths,
+        "backlog edit",
+        first.id,
+        "--depends-on",
+        others.join(","),
+      );
+      const ids = dependents.map((item) => item.id);
+      throw new RaufError(
+        "CONFLICT",
+        `Item ${id} is a dependency of ${ids.join(", ")}. Drop that first, as in: ${fix}`,
+        { itemId: id, dependents: ids },
+      );
+    }
+    retireId(store.paths, id);
+    return { ...backlog, items };
+  });
+}
+
+function moved(store: BacklogStore, item: Item, status = item.status): Item {
+  if (status === item.status) return item;
+  assertNotInFlight(store, item, `set to ${status}`);
+  if (status === "in_progress" && hasRun(store)) {
+    throw new RaufError(
+      "CONFLICT",
+      `During a run only the runner starts items. To have ${item.id} taken early, give it --priority 1.`,
+    );
+  }
+  return withStatus(item, status);
+}
+
+function assertNotInFlight(store: BacklogStore, item: Item, action: string): void {
+  if (item.status !== "in_progress" || !hasRun(store)) return;
+  const next = inspectLock(store.paths).alive
+    ? `Wait for it, or stop the run: ${commandFor(store.paths, "loop stop", "--now")}`
+    : `Its run has crashed. Clear that first: ${commandFor(store.paths, "reset")}`;
+  throw new RaufError("CONFLICT", `Item ${item.id} is running, and cannot be ${action}. ${next}`, {
+    itemId: item.id,
+  });
+}
+
+function hasRun(store: BacklogStore): boolean {
+  return store.isGuarded() || inspectLock(store.paths).alive;
+}
