@@ -3,11 +3,11 @@ import { RaufError } from "../../schemas/error.ts";
 import { resolvePaths } from "../../services/project/paths.ts";
 import type { Flags } from "./flag.ts";
 import { unshield } from "./shield.ts";
-import { flagName, flagsOf, GLOBAL_FLAGS, synopsis, type Verb } from "./verb.ts";
+import { allFlagsOf, flagName, synopsis, type Verb } from "./verb.ts";
 
 /** Turns what yargs has parsed into the arguments of the verb's handler. */
 export function readArgs(verb: Verb, parsed: Record<string, unknown>): Record<string, unknown> {
-  const flags = readFlags({ ...GLOBAL_FLAGS, ...flagsOf(verb) }, parsed);
+  const flags = readFlags(allFlagsOf(verb), parsed);
   const words = unshield(parsed._);
   const path = (startsWithPath(verb, words) ? words.shift() : undefined) ?? ".";
   const args = { ...flags, ...readPositionals(verb, words) };

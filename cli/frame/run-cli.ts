@@ -1,7 +1,7 @@
 import { RaufError } from "../../schemas/error.ts";
 import { reportFailure } from "./failure.ts";
 import { createOutput, type Output } from "./output.ts";
-import { createParser } from "./parser.ts";
+import { parseTokens } from "./parser.ts";
 import { readArgs } from "./read-args.ts";
 import { shield } from "./shield.ts";
 import { nextWords, type Verb } from "./verb.ts";
@@ -26,8 +26,8 @@ async function dispatch(argv: string[], verbs: Verb[], out: Output): Promise<num
   if (!verb) assertGroup(words, verbs);
   const wantsHelp = tokens.includes("--help") || tokens.includes("-h");
   if (wantsHelp || (!verb && tokens.length === words.length)) {
-    const parser = createParser(verbs).help();
-    await parser.parse([...words, "--help"], {}, (_error, _parsed, help) => out.print(help));
+    const { helpText } = await import("./help.ts");
+    out.print(helpText(verbs, words.join(" "), out.colors));
     return wantsHelp || words.length === 0 ? 0 : 2;
   }
   if (!verb) throw withHint(new RaufError("USAGE_ERROR", "A command is missing."), words);
@@ -37,7 +37,7 @@ async function dispatch(argv: string[], verbs: Verb[], out: Output): Promise<num
 
 function parse(verb: Verb, tokens: string[], words: string[]): Record<string, unknown> {
   try {
-    return readArgs(verb, createParser([verb]).strictOptions().parseSync(tokens));
+    return readArgs(verb, parseTokens(verb, tokens));
   } catch (error) {
     throw error instanceof RaufError && error.code === "USAGE_ERROR"
       ? withHint(error, words)
@@ -46,10 +46,9 @@ function parse(verb: Verb, tokens: string[], words: string[]): Record<string, un
 }
 
 function assertGroup(words: string[], verbs: Verb[]): void {
-  const shown = verbs.filter(({ hidden }) => !hidden);
   for (const [index, word] of words.entries()) {
     const group = words.slice(0, index);
-    const known = [...nextWords(shown, group.join(" ")).keys()];
+    const known = nextWords(verbs, group.join(" "));
     if (known.includes(word)) continue;
     throw new RaufError(
       "USAGE_ERROR",

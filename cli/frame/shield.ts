@@ -1,5 +1,5 @@
 import { RaufError } from "../../schemas/error.ts";
-import { flagsOf, GLOBAL_FLAGS, spellings, type Verb } from "./verb.ts";
+import { findFlag, type Verb } from "./verb.ts";
 
 // No argument can hold a NUL, so this mark is never the user's.
 const MARK = "\0";
@@ -7,7 +7,7 @@ const FLAG = /^(--?[a-z][\w.-]*)(?:=(.*))?$/is;
 
 /**
  * Marks each value and positional, so that yargs passes it on as it was typed. Unmarked, yargs
- * reads `- use Postgres` as flags, `help` as a request for help, and drops the quotes of `="a"`.
+ * reads `- use Postgres` as flags and `1e3` as a number, and drops the quotes of `--title="a"`.
  */
 export function shield(argv: string[], verbs: Verb[]) {
   const tokens: string[] = [];
@@ -18,7 +18,7 @@ export function shield(argv: string[], verbs: Verb[]) {
 
   for (const token of argv) {
     const [, name = "", value] = (onlyText ? undefined : FLAG.exec(token)) ?? [];
-    const flag = findFlag(verb, name);
+    const flag = name ? findFlag(verb, name) : undefined;
     if (token === "--" && !onlyText) {
       onlyText = true;
     } else if (flag?.operands.length === 0 && value !== undefined) {
@@ -51,10 +51,4 @@ export function unshield(parsed: unknown): string[] {
     .flatMap((value) =>
       typeof value === "string" && value.startsWith(MARK) ? value.slice(1) : [],
     );
-}
-
-function findFlag(verb: Verb | undefined, name: string) {
-  if (!name) return undefined;
-  const flags = Object.entries({ ...GLOBAL_FLAGS, ...(verb && flagsOf(verb)) });
-  return flags.find(([key, flag]) => spellings(key, flag).includes(name))?.[1];
 }

@@ -78,6 +78,16 @@ export function flagsOf(verb: Declaration): Flags {
   return { ...verb.flags, ...(verb.target === "backlog" ? { backlog: BACKLOG_FLAG } : {}) };
 }
 
+export function allFlagsOf(verb: Declaration | undefined): Flags {
+  return { ...GLOBAL_FLAGS, ...(verb && flagsOf(verb)) };
+}
+
+/** The flag that is typed as `spelling`, such as `--json` or `-q`. */
+export function findFlag(verb: Declaration | undefined, spelling: string): Flag | undefined {
+  const flags = Object.entries(allFlagsOf(verb));
+  return flags.find(([key, flag]) => spellings(key, flag).includes(spelling))?.[1];
+}
+
 export function flagName(key: string): string {
   return key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 }
@@ -95,13 +105,9 @@ export function synopsis(verb: Declaration): string {
   return ["rauf", verb.name, ...(verb.target ? ["[path]"] : []), ...positionals].join(" ");
 }
 
-/** The words that can follow `group` ("" for none), each with the verbs that it leads to. */
-export function nextWords(verbs: Verb[], group: string): Map<string, Verb[]> {
+/** The words that can follow `group`, which is "" for the first word. */
+export function nextWords(verbs: Declaration[], group: string): string[] {
   const prefix = group && `${group} `;
-  const words = new Map<string, Verb[]>();
-  for (const verb of verbs.filter(({ name }) => name.startsWith(prefix))) {
-    const [word = ""] = verb.name.slice(prefix.length).split(" ");
-    words.set(word, [...(words.get(word) ?? []), verb]);
-  }
-  return words;
+  const members = verbs.filter(({ name, hidden }) => !hidden && name.startsWith(prefix));
+  return [...new Set(members.map(({ name }) => name.slice(prefix.length).replace(/ .*/, "")))];
 }

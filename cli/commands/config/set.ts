@@ -1,0 +1,14 @@
+import { getSetting, setSetting } from "../../../services/project/edit-config.ts";
+import { toolConfigFile } from "../../../services/project/settings.ts";
+import type { Output } from "../../frame/output.ts";
+import type { Args } from "../../frame/verb.ts";
+import type * as verbs from "../../verbs/settings.ts";
+
+export default async function set(
+  { key, value }: Args<typeof verbs.configSet>,
+  out: Output,
+): Promise<number> {
+  await setSetting(key, value);
+  out.report({ key, value: getSetting(key) }, () => `Set ${key} in ${toolConfigFile()}`);
+  return 0;
+}
