@@ -1,13 +1,35 @@
+import { writeFile } from "node:fs/promises";
+import type { Plugin } from "esbuild";
 import { defineConfig } from "tsup";
 
-export default defineConfig({
-  entry: { rauf: "cli/main.ts" },
-  format: "esm",
-  target: "node20",
-  splitting: true,
-  clean: true,
-  // execa's CommonJS dependencies call require(), which an ES module lacks.
-  banner: {
-    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+/** yargs imports these for laying out text, and they take 27 ms to load. This loads them on use. */
+const lazyLayout: Plugin = {
+  name: "lazy-layout",
+  setup(build) {
+    build.onResolve({ filter: /^(cliui|string-width)$/ }, ({ path, importer, resolveDir }) =>
+      importer.includes("/yargs/")
+        ? { path, namespace: "lazy", pluginData: resolveDir }
+        : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "lazy" }, ({ path, pluginData }) => ({
+      contents: `export default (...args) => require("${path}").default(...args);`,
+      resolveDir: String(pluginData),
+    }));
   },
+};
+
+// `dist/program.js` is all of rauf in one file, where each `import()` still runs its module only on
+// use. `dist/rauf.js` starts it. The self-contained binary is compiled from `dist/program.js`.
+export default defineConfig({
+  entry: { rauf: "cli/launcher.ts", program: "cli/main.ts" },
+  format: "cjs",
+  outExtension: () => ({ js: ".js" }),
+  target: "node20",
+  clean: true,
+  esbuildPlugins: [lazyLayout],
+  esbuildOptions(options) {
+    options.supported = { "dynamic-import": false };
+    options.inject = ["scripts/import-meta.ts"];
+  },
+  onSuccess: () => writeFile("dist/package.json", '{ "type": "commonjs" }\n'),
 });
