@@ -1,10 +1,15 @@
 // Reads `events.ndjson`, or a past run's log. Lines that are torn, or of a type that this version
 // does not know, are passed over.
 import { fstatSync } from "node:fs";
+import path from "node:path";
 import * as z from "zod";
 import { type LoopEvent, loopEventSchema } from "../../schemas/events.ts";
-import { followLines, type LineBatch } from "./follow-lines.ts";
+import type { BacklogPaths } from "../project/paths.ts";
+import { inspectLock } from "../state/run-lock.ts";
+import { listDirectory } from "../system/files.ts";
+import { followLines, type FollowOptions, type LineBatch } from "./follow-lines.ts";
 import {
+  lastLines,
   type Line,
   linesBackward,
   linesFrom,
@@ -33,8 +38,26 @@ export function parseEvent(line: string): LoopEvent | undefined {
   return loopEventSchema.safeParse(parseJson(line)).data;
 }
 
-export function parseRecord(line: string): LogRecord | undefined {
+function parseRecord(line: string): LogRecord | undefined {
   return recordSchema.safeParse(parseJson(line)).data;
+}
+
+export function lastEvent(file: string): LoopEvent | undefined {
+  return withOpenFile(file, (descriptor) => parseEvent(lastLines(descriptor, 1)[0]?.text ?? ""));
+}
+
+/** The logs that are kept of a backlog's earlier runs, newest first. */
+export function pastRunLogs({ pastRuns }: BacklogPaths): string[] {
+  const names = listDirectory(pastRuns).filter((name) => name.endsWith(".ndjson"));
+  return names
+    .toSorted()
+    .toReversed()
+    .map((name) => path.join(pastRuns, name));
+}
+
+/** For following a backlog's log until its run ends. */
+export function runnerOf(paths: BacklogPaths): FollowOptions["writer"] {
+  return { lock: paths.lock, isAlive: () => inspectLock(paths).alive };
 }
 
 /** Its timestamp is the run's id. */
@@ -64,11 +87,11 @@ export function readEvents(
 /** The events so far and those to come. After a batch with `replaced`, they are a new run's. */
 export async function* followEvents(
   file: string,
-  { sinceSeq = 0, types, signal }: EventQuery & { signal?: AbortSignal } = {},
+  { sinceSeq = 0, types, ...options }: EventQuery & Pick<FollowOptions, "signal" | "writer"> = {},
 ): AsyncGenerator<EventBatch> {
   const from = (descriptor: number) => offsetOfSeq(descriptor, sinceSeq);
   const only = types && typePattern(types);
-  for await (const { lines, ...rest } of followLines(file, { from, only, signal })) {
+  for await (const { lines, ...rest } of followLines(file, { from, only, ...options })) {
     yield { events: parseEvents(lines), ...rest };
   }
 }

@@ -9,6 +9,8 @@ export interface FollowOptions {
   /** See `splitBlock`. */
   only?: RegExp;
   signal?: AbortSignal;
+  /** Ends with the file's writer, whose lock lies beside it. Without this, only `signal` ends it. */
+  writer?: { lock: string; isAlive(): boolean };
 }
 
 export interface LineBatch {
@@ -22,13 +24,14 @@ export interface LineBatch {
 /** `tail -F`: every whole line once, in order, with no more than a block in memory. */
 export async function* followLines(
   file: string,
-  { from, only, signal }: FollowOptions = {},
+  { from, only, signal, writer }: FollowOptions = {},
 ): AsyncGenerator<LineBatch> {
   const open = () => ifPresent(() => openSync(file, "r"));
   let descriptor = open();
   try {
     let offset = descriptor === undefined ? 0 : (from?.(descriptor) ?? 0);
-    for await (const _change of fileChanges(file, signal)) {
+    for await (const _change of fileChanges(file, signal, writer && [writer.lock])) {
+      const finished = writer?.isAlive() === false;
       while ((descriptor ??= open()) !== undefined) {
         // Asked before reading, so that the last lines of a file that was renamed away are not lost.
         const replaced = isReplaced(file, descriptor, offset);
@@ -44,6 +47,7 @@ export async function* followLines(
         yield { lines: [], replaced };
       }
       yield { lines: [], caughtUp: true };
+      if (finished) return;
     }
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);

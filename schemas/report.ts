@@ -1,0 +1,49 @@
+import type { Spend } from "./agent.ts";
+import type { DerivedStatus } from "./status.ts";
+
+/** `stuck` is pending behind an item that is blocked or missing. `deferred` is one the runner gave up on. */
+export type Outcome =
+  | "done"
+  | "in_progress"
+  | "needs_human"
+  | "blocked"
+  | "deferred"
+  | "stuck"
+  | "pending";
+
+/** What the event logs say about an item, over all runs. */
+export interface ItemEffort extends Partial<Spend> {
+  attempts: number;
+  /** The time in flight, without the time spent parked. */
+  durationMs: number;
+  /** The last result. `unchecked` is done with no verify command. */
+  verify?: "passed" | "failed" | "unchecked";
+  commitSha?: string;
+  filesChanged?: number;
+  summary?: string;
+}
+
+/** An item that no kept log speaks of has no `attempts`, nor any other effort. */
+export interface ItemReport extends Partial<ItemEffort> {
+  id: string;
+  title: string;
+  outcome: Outcome;
+  /** Why it is not done. For `needs_human`, the question. */
+  reason?: string;
+  parkedRef?: string;
+  /** The command that continues it. */
+  next?: string;
+}
+
+/** The output of `rauf report --json`. */
+export interface Report {
+  project: string;
+  status: DerivedStatus;
+  /** Why the last run stopped short, if a limit or an error stopped it. */
+  stoppedBecause?: string;
+  /** Of the runs that were read, review passes included. */
+  totals: Spend & { runs: number; durationMs: number };
+  review?: { itemsCreated?: number; summary: string; failed: boolean };
+  items: ItemReport[];
+  next: { what: string; command: string }[];
+}
