@@ -1,12 +1,14 @@
 import { Lexer, type Token, type Tokens } from "marked";
 import { type Entry, typeAmong } from "./entry.ts";
 
+const LOOSE_BOX = /^([ \t]*(?:[-*+]|\d+[.)]))[ \t]*\[ *([xX]?) *\](?![([])[ \t]*(?=\S)/gm;
+
 /**
  * Each checkbox is an entry, or each top-level bullet in a file with no checkbox. The checkboxes
  * below an entry are its acceptance criteria, and the rest of its text is its description.
  */
 export function entriesFromMarkdown(markdown: string, source: string): Entry[] {
-  const blocks = Lexer.lex(markdown);
+  const blocks = blocksOf(markdown);
   const isChecklist = tasksIn(blocks).length > 0;
   const entries: Entry[] = [];
   let notes = `From ${source}`;
@@ -20,7 +22,7 @@ export function entriesFromMarkdown(markdown: string, source: string): Entry[] {
 
 /** The text of each outermost checkbox. */
 export function checkboxesOf(markdown: string): string[] {
-  return tasksIn(Lexer.lex(markdown)).map(({ text }) => unwrap(text));
+  return tasksIn(blocksOf(markdown)).map(({ text }) => unwrap(text));
 }
 
 function entriesOf(bullet: Tokens.ListItem, notes: string): Entry[] {
@@ -57,6 +59,14 @@ function tasksIn(blocks: Token[]): Tokens.ListItem[] {
       ? block.items.flatMap((item) => (item.task ? item : tasksIn(item.tokens)))
       : [];
   });
+}
+
+/** Markdown would take a box with a no-break space, or with a space left out, for plain text. */
+function blocksOf(markdown: string): Token[] {
+  const tidy = markdown
+    .replaceAll("\u00a0", " ")
+    .replace(LOOSE_BOX, (_box, bullet: string, tick: string) => `${bullet} [${tick || " "}] `);
+  return Lexer.lex(tidy);
 }
 
 function isList(token: Token): token is Tokens.List {
