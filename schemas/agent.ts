@@ -72,3 +72,28 @@ export interface AgentResult {
   spend: Spend;
   usage: UsageReading[];
 }
+
+/** One thing that an agent said or did, the same for every provider. A transcript has one a line. */
+export const transcriptEntrySchema = z.object({
+  at: z.string(),
+  kind: z.enum(["text", "thinking", "tool", "tool_output", "error", "stderr", "note"]),
+  /** The tool's name, for `tool` and `tool_output`. */
+  name: z.string().optional(),
+  text: z.string(),
+});
+
+/** A transcript's first line. */
+export const transcriptHeaderSchema = z.object({
+  startedAt: z.string(),
+  provider: z.string(),
+  model: z.string().optional(),
+});
+
+export type TranscriptEntry = z.infer<typeof transcriptEntrySchema>;
+export type TranscriptHeader = z.infer<typeof transcriptHeaderSchema>;
+
+/** What an agent said and did in one attempt. */
+export interface Transcript extends TranscriptHeader {
+  file: string;
+  entries: TranscriptEntry[];
+}

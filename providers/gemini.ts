@@ -1,0 +1,61 @@
+import * as z from "zod";
+import { commandSetup, commonConfig, type Observation, type Provider } from "./provider.ts";
+import { byType, count, maybe, on, toolOutput } from "./reading/events.ts";
+
+export const gemini: Provider = {
+  id: "gemini",
+  aliases: ["gemini-cli"],
+  displayName: "Gemini CLI",
+  binaryName: "gemini",
+  install: "Install it: npm install -g @google/gemini-cli",
+  login: "Run gemini once to log in (or set GEMINI_API_KEY).",
+  pays: "The Google account or key that Gemini CLI is set up with pays.",
+  reportsCost: false,
+
+  setUp: (settings) =>
+    commandSetup(commonConfig.parse(settings), {
+      binary: "gemini",
+      args: ["--skip-trust", "--approval-mode", "yolo", "--output-format", "stream-json"],
+      keyVariable: "GEMINI_API_KEY",
+    }),
+
+  read: byType({
+    // The prompt comes back as a message too, and a reply comes in fragments.
+    message: on({ role: z.literal("assistant"), content: z.string() }, ({ content }) => ({
+      kind: "text",
+      text: content,
+    })),
+    tool_use: on(
+      { tool_id: z.string(), tool_name: z.string(), parameters: z.unknown().optional() },
+      (event) => ({
+        kind: "tool_start",
+        id: event.tool_id,
+        name: event.tool_name,
+        input: event.parameters,
+      }),
+    ),
+    tool_result: on({ tool_id: z.string(), output: toolOutput }, ({ tool_id: id, output }) => ({
+      kind: "tool_end",
+      id,
+      output,
+    })),
+    error: on({ message: z.string() }, (error) => ({ kind: "retry", error })),
+    result: on(
+      {
+        status: z.string(),
+        error: z
+          .object({ message: z.string() })
+          .catch({ message: "Gemini CLI reported an error." }),
+        stats: maybe(z.object({ input_tokens: count, output_tokens: count })),
+      },
+      ({ status, error, stats }) => {
+        const spend = {
+          inputTokens: stats?.input_tokens ?? 0,
+          outputTokens: stats?.output_tokens ?? 0,
+        };
+        const failed: Observation[] = status === "success" ? [] : [{ kind: "error", error }];
+        return [{ kind: "total_spend", spend }, ...failed, { kind: "finished" }];
+      },
+    ),
+  }),
+};

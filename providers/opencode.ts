@@ -1,0 +1,75 @@
+import * as z from "zod";
+import { commandSetup, commonConfig, type Provider, type ProviderError } from "./provider.ts";
+import { windowOf } from "./reading/claude-stream.ts";
+import { byType, count, maybe, on, said, toolOutput } from "./reading/events.ts";
+
+const tokens = z.object({
+  input: count,
+  output: count,
+  reasoning: count,
+  cache: z.object({ read: count, write: count }).catch({ read: 0, write: 0 }),
+});
+
+const toolPart = z.object({
+  callID: z.string(),
+  tool: z.string(),
+  state: z.object({ input: z.unknown().optional(), output: toolOutput }),
+});
+
+const error = z.object({
+  name: z.string(),
+  data: maybe(
+    z.object({
+      message: maybe(z.string()),
+      statusCode: maybe(z.number()),
+      responseHeaders: maybe(z.record(z.string(), z.string())),
+    }),
+  ),
+});
+
+export const opencode: Provider = {
+  id: "opencode",
+  displayName: "opencode",
+  binaryName: "opencode",
+  install: "Install it: npm install -g opencode-ai",
+  login: "Log in: opencode auth login (or set your model provider's API key).",
+  pays: "The subscription or key that opencode is set up with pays.",
+  reportsCost: true,
+
+  setUp: (settings) =>
+    commandSetup(commonConfig.parse(settings), {
+      binary: "opencode",
+      args: ["run", "--auto", "--format", "json"],
+    }),
+
+  read: byType({
+    text: on({ part: z.object({ text: z.string() }) }, ({ part }) => said(part.text)),
+    // opencode reports a tool call only once it has finished.
+    tool_use: on({ part: toolPart }, ({ part: { callID: id, tool, state } }) => [
+      { kind: "tool_start", id, name: tool, input: state.input },
+      { kind: "tool_end", id, output: state.output },
+    ]),
+    step_finish: on({ part: z.object({ tokens, cost: maybe(z.number()) }) }, ({ part }) => {
+      const { input, cache, output, reasoning } = part.tokens;
+      const inputTokens = input + cache.read + cache.write;
+      return {
+        kind: "spend",
+        spend: { inputTokens, outputTokens: output + reasoning, costUsd: part.cost },
+      };
+    }),
+    error: on({ error }, (event) => ({ kind: "error", error: errorOf(event.error) })),
+  }),
+};
+
+function errorOf({ name, data }: z.infer<typeof error>): ProviderError {
+  const facts = { message: data?.message ?? name, status: data?.statusCode };
+  const header = (field: string) => data?.responseHeaders?.[`anthropic-ratelimit-unified-${field}`];
+  if (header("status") !== "rejected") return facts;
+  const window = windowOf(header("representative-claim") ?? "");
+  return {
+    ...facts,
+    cause: "limit",
+    window,
+    resetsAt: Number(header("reset")) * 1000 || undefined,
+  };
+}

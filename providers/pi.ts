@@ -1,0 +1,80 @@
+import * as z from "zod";
+import { commandSetup, commonConfig, type Observation, type Provider } from "./provider.ts";
+import { byType, count, maybe, on, said, toolOutput } from "./reading/events.ts";
+
+const INSTALL = "npm install -g @earendil-works/pi-coding-agent";
+
+const reply = z.object({
+  role: z.literal("assistant"),
+  content: z.array(z.unknown()).catch([]),
+  stopReason: maybe(z.string()),
+  errorMessage: z.string().catch("pi reported an error."),
+  usage: maybe(
+    z.object({
+      input: count,
+      cacheRead: count,
+      cacheWrite: count,
+      output: count,
+      cost: maybe(z.object({ total: count })),
+    }),
+  ),
+});
+
+const readBlock = byType({
+  text: on({ text: z.string() }, ({ text }) => said(text)),
+  thinking: on({ thinking: z.string() }, ({ thinking }) => ({ kind: "thinking", text: thinking })),
+});
+
+export const pi: Provider = {
+  id: "pi",
+  displayName: "pi",
+  binaryName: "pi",
+  install: `Install it (on Node 22.19 or later): ${INSTALL}`,
+  login: "Run pi and type /login, or set your model provider's API key.",
+  pays: "The subscription or key that pi is set up with pays.",
+  reportsCost: true,
+
+  setUp: (settings) =>
+    commandSetup(commonConfig.parse(settings), {
+      binary: "pi",
+      args: ["-p", "--approve", "--no-session", "--mode", "json"],
+    }),
+
+  read: byType({
+    // In JSON mode pi exits 0 after an API error: only the last reply's `stopReason` tells.
+    message_end: on({ message: reply }, ({ message }) => {
+      const seen: Observation[] = message.content.flatMap(readBlock);
+      if (message.usage) {
+        const { input, cacheRead, cacheWrite, output, cost } = message.usage;
+        const inputTokens = input + cacheRead + cacheWrite;
+        seen.push({
+          kind: "spend",
+          spend: { inputTokens, outputTokens: output, costUsd: cost?.total },
+        });
+      }
+      if (message.stopReason === "error") {
+        seen.push({ kind: "error", error: { message: message.errorMessage } });
+      }
+      return seen;
+    }),
+    tool_execution_start: on(
+      { toolCallId: z.string(), toolName: z.string(), args: z.unknown().optional() },
+      (event) => ({
+        kind: "tool_start",
+        id: event.toolCallId,
+        name: event.toolName,
+        input: event.args,
+      }),
+    ),
+    tool_execution_end: on(
+      { toolCallId: z.string(), result: maybe(z.object({ content: toolOutput })) },
+      (event) => ({ kind: "tool_end", id: event.toolCallId, output: event.result?.content }),
+    ),
+    agent_settled: () => [{ kind: "finished" }],
+  }),
+
+  hint: (text) =>
+    /Unknown options?: --approve|enableCompileCache/.test(text)
+      ? `rauf needs pi 1.0 or later, on Node 22.19 or later: ${INSTALL}`
+      : undefined,
+};

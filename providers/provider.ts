@@ -1,0 +1,127 @@
+import * as z from "zod";
+import type { LimitWindow, Signal, Spend, UsageReading } from "../schemas/agent.ts";
+
+/** rauf's adapter for one agent: data and pure functions. `services/agent/` has the effects. */
+export interface Provider {
+  id: string;
+  aliases?: string[];
+  displayName: string;
+  /** The program's usual name. */
+  binaryName?: string;
+  /** What to do when the agent is not there, as a sentence. */
+  install: string;
+  /** What to do when it is not logged in, as a sentence. */
+  login: string;
+  /** Whose account pays, as a sentence, unless `account` knows better. */
+  pays?: string;
+  reportsCost: boolean;
+  /** Throws a ZodError if the configuration is not valid. */
+  setUp(config: unknown): Setup;
+  /** Reads one JSON line of stdout. Without it, all of stdout is the agent's own text. */
+  read?: (event: unknown) => Observation[];
+  /** Finds out, without a request to the model, whether the agent can work and who pays. */
+  account?: (host: Host, setup: Setup) => Promise<Account>;
+  /** Advice to add to a reason or an error that has a known cause. */
+  hint?: (text: string) => string | undefined;
+}
+
+/** A provider's command under one configuration. */
+export interface Setup {
+  binary: string;
+  args(start: { model?: string; prompt: string; promptFile: string }): string[];
+  env: Environment;
+  promptDelivery?: "stdin" | "file" | "arg";
+  needsPromptFile?: boolean;
+  /** The sandbox and approval settings, for the log. */
+  policy?: string;
+  /** A key to leave out of the environment if the agent has a login, which the key would override. */
+  yieldsToLogin?: string;
+}
+
+/** `undefined` removes a variable. */
+export type Environment = Record<string, string | undefined>;
+
+export interface Host {
+  env: Environment;
+  isRoot: boolean;
+  /** Runs the agent's program with no input. */
+  ask(args: string[], env?: Environment): Promise<{ stdout: string; stderr: string }>;
+}
+
+export interface Account {
+  /** Why the agent cannot work, with the fix. */
+  problem?: string;
+  pays?: string;
+  subscription?: boolean;
+  /** Whether the agent has a login of its own, apart from any key. */
+  loggedIn?: boolean;
+}
+
+/** An error in the agent's own words, with whatever structured facts came with it. */
+export interface ProviderError {
+  message: string;
+  /** The HTTP status. */
+  status?: number;
+  resetsAt?: number;
+  window?: LimitWindow;
+  /** `work` is an ending that the attempt itself brought about, such as a cap on turns. */
+  cause?: "limit" | "login" | "billing" | "model" | "prompt" | "work";
+}
+
+/** What one line of an agent's stream says, in terms that are the same for every agent. */
+export type Observation =
+  /** The main agent's own words. Fragments are joined as they are. */
+  | { kind: "text"; text: string }
+  /** Its last message again, as the closing event has it. */
+  | { kind: "final_text"; text: string }
+  | { kind: "thinking"; text: string }
+  | { kind: "signal"; signal: Signal }
+  | { kind: "tool_start"; id: string; name: string; input: unknown }
+  | { kind: "tool_end"; id: string; output?: string }
+  /** Adds to the attempt's spend, unless the last one had the same `id`. */
+  | { kind: "spend"; id?: string; spend: Spend }
+  | { kind: "total_spend"; spend: Spend }
+  | { kind: "usage"; readings: UsageReading[] }
+  /** A usage window has run out. It matters only if the agent then fails. */
+  | { kind: "limit"; window?: LimitWindow; resetsAt?: number }
+  /** A request failed, and the agent is trying again. */
+  | { kind: "retry"; error: ProviderError }
+  /** The agent has given up, unless it goes on to say or do something. */
+  | { kind: "error"; error: ProviderError }
+  /** Whether sub-agents are at work, for which the agent will wait. */
+  | { kind: "delegating"; active: boolean }
+  /** The agent has nothing more to do, and should exit. */
+  | { kind: "finished" };
+
+export const environmentSchema = z.record(z.string(), z.coerce.string()).default({});
+
+/** The settings that every built-in agent takes. */
+export const commonConfig = z.object({
+  executable: z.string().min(1).optional(),
+  extraArgs: z.array(z.string()).default([]),
+  env: environmentSchema,
+  apiKey: z.string().optional(),
+});
+
+interface Command {
+  binary: string;
+  args: string[];
+  /** The variable in which the agent looks for `apiKey`. */
+  keyVariable?: string;
+  lastArgs?: string[];
+}
+
+/** The set-up of an agent that takes `--model` and reads its prompt from stdin. */
+export function commandSetup(config: z.infer<typeof commonConfig>, command: Command): Setup {
+  const { apiKey, env, executable, extraArgs } = config;
+  return {
+    binary: executable ?? command.binary,
+    args: ({ model }) => [
+      ...command.args,
+      ...extraArgs,
+      ...(model ? ["--model", model] : []),
+      ...(command.lastArgs ?? []),
+    ],
+    env: apiKey && command.keyVariable ? { ...env, [command.keyVariable]: apiKey } : env,
+  };
+}

@@ -1,0 +1,170 @@
+import * as z from "zod";
+import type { LimitWindow, Spend, UsageReading } from "../../schemas/agent.ts";
+import type { Observation, ProviderError } from "../provider.ts";
+import { byType, count, maybe, on, said, toolOutput } from "./events.ts";
+
+const CAUSES: Record<string, ProviderError["cause"]> = {
+  authentication_failed: "login",
+  no_credential: "login",
+  model_not_found: "model",
+  prompt_too_long: "prompt",
+  error_max_turns: "work",
+  error_max_budget_usd: "work",
+};
+
+const word = z.string().catch("");
+
+const usage = z
+  .object({
+    input_tokens: count,
+    cache_read_input_tokens: count,
+    cache_creation_input_tokens: count,
+    output_tokens: count,
+  })
+  .transform((used): Spend => ({
+    inputTokens:
+      used.input_tokens + used.cache_read_input_tokens + used.cache_creation_input_tokens,
+    outputTokens: used.output_tokens,
+  }));
+
+const modelUsage = z.object({
+  inputTokens: count,
+  cacheReadInputTokens: count,
+  cacheCreationInputTokens: count,
+  outputTokens: count,
+});
+
+const usageWindow = z.object({ utilization: maybe(z.number()), resetsAt: maybe(z.number()) });
+
+const readBlock = byType({
+  text: on({ text: z.string() }, ({ text }) => said(text)),
+  thinking: on({ thinking: z.string() }, ({ thinking }) => ({ kind: "thinking", text: thinking })),
+  tool_use: on(
+    { id: word, name: z.string(), input: z.unknown().optional() },
+    ({ id, name, input }) => ({
+      kind: "tool_start",
+      id,
+      name,
+      input,
+    }),
+  ),
+  tool_result: on({ tool_use_id: word, content: toolOutput }, (block) => ({
+    kind: "tool_end",
+    id: block.tool_use_id,
+    output: block.content,
+  })),
+});
+
+const message = z.object({
+  id: maybe(z.string()),
+  content: z.array(z.unknown()),
+  usage: maybe(usage),
+});
+
+const isTool = ({ kind }: Observation) => kind === "tool_start" || kind === "tool_end";
+
+/** The messages of Claude Code, which are the same from its CLI and from its SDK. */
+export const readClaude = byType({
+  assistant: on({ message, parent_tool_use_id: word, error: word }, (event) => {
+    const { id, content, usage: spend } = event.message;
+    const blocks = content.flatMap(readBlock);
+    const spent: Observation[] = spend ? [{ kind: "spend", id, spend }] : [];
+    if (event.parent_tool_use_id) return [...blocks.filter(isTool), ...spent];
+    if (!event.error) return [...blocks, ...spent];
+    const text = blocks.map((block) => (block.kind === "text" ? block.text : "")).join("");
+    return { kind: "error", error: { message: text, cause: CAUSES[event.error] } };
+  }),
+
+  user: on({ message }, (event) => event.message.content.flatMap(readBlock).filter(isTool)),
+
+  system: on(
+    {
+      subtype: z.string(),
+      error: word,
+      error_status: maybe(z.number()),
+      tasks: maybe(z.array(z.object({ task_type: word }))),
+    },
+    ({ subtype, error, error_status: status, tasks }) => {
+      if (subtype === "api_retry") {
+        return { kind: "retry", error: { message: `API error: ${status ?? ""} ${error}`, status } };
+      }
+      if (subtype !== "background_tasks_changed" || !tasks) return [];
+      return { kind: "delegating", active: tasks.some((task) => task.task_type.includes("agent")) };
+    },
+  ),
+
+  // Healthy runs have this event too, with `overageStatus: "rejected"`. Only `status` counts.
+  rate_limit_event: on(
+    {
+      rate_limit_info: usageWindow.extend({
+        status: word,
+        rateLimitType: word,
+        unifiedWindows: maybe(z.record(z.string(), usageWindow)),
+      }),
+    },
+    ({ rate_limit_info: info }) => {
+      const windows = Object.entries({ [info.rateLimitType]: info, ...info.unifiedWindows });
+      const used: Observation = { kind: "usage", readings: windows.flatMap(toReading) };
+      // A short throttle is `rejected` too, but names no window.
+      if (info.status !== "rejected" || !(info.rateLimitType || info.resetsAt)) return used;
+      const resetsAt = info.resetsAt && info.resetsAt * 1000;
+      return [used, { kind: "limit", window: windowOf(info.rateLimitType), resetsAt }];
+    },
+  ),
+
+  // An API error comes as `subtype: "success"` with `is_error: true`.
+  result: on(
+    {
+      subtype: word,
+      is_error: maybe(z.boolean()),
+      result: word,
+      errors: z.array(z.string()).catch([]),
+      api_error: word,
+      api_error_status: maybe(z.number()),
+      terminal_reason: word,
+      total_cost_usd: maybe(z.number()),
+      usage: maybe(usage),
+      modelUsage: z.record(z.string(), modelUsage).catch({}),
+    },
+    (event) => {
+      const tokens = totalOf(Object.values(event.modelUsage)) ?? event.usage;
+      const spend = { inputTokens: 0, outputTokens: 0, ...tokens, costUsd: event.total_cost_usd };
+      const error: ProviderError = {
+        message: event.result || event.errors.join("\n") || event.subtype,
+        status: event.api_error_status,
+        cause: CAUSES[event.api_error] ?? CAUSES[event.terminal_reason] ?? CAUSES[event.subtype],
+      };
+      return [
+        { kind: "total_spend", spend },
+        event.is_error || event.subtype.startsWith("error")
+          ? { kind: "error", error }
+          : { kind: "final_text", text: event.result },
+        { kind: "finished" },
+      ];
+    },
+  ),
+});
+
+/** A result's `usage` covers only the last turn, and no sub-agent. */
+function totalOf(models: z.infer<typeof modelUsage>[]): Spend | undefined {
+  if (models.length === 0) return undefined;
+  const total = { inputTokens: 0, outputTokens: 0 };
+  for (const used of models) {
+    total.inputTokens +=
+      used.inputTokens + used.cacheReadInputTokens + used.cacheCreationInputTokens;
+    total.outputTokens += used.outputTokens;
+  }
+  return total;
+}
+
+export function windowOf(name: string): LimitWindow | undefined {
+  if (name.startsWith("seven_day")) return "7d";
+  return name === "five_hour" ? "5h" : undefined;
+}
+
+function toReading([name, used]: [string, z.infer<typeof usageWindow>]): UsageReading[] {
+  const window = windowOf(name);
+  if (!window || used.utilization === undefined) return [];
+  const resetsAt = new Date((used.resetsAt ?? NaN) * 1000).toJSON() ?? undefined;
+  return [{ window, utilization: Math.round(used.utilization * 1000) / 10, resetsAt }];
+}

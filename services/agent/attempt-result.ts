@@ -1,0 +1,58 @@
+import type { Provider, ProviderError } from "../../providers/provider.ts";
+import { classify, classifyOutput } from "../../providers/reading/classify.ts";
+import type { AgentFailure, AgentResult, Signal } from "../../schemas/agent.ts";
+import { oneLine, plain } from "../../schemas/text.ts";
+import type { ProcessEnding } from "../process/run-process.ts";
+import type { AttemptLog } from "./attempt-log.ts";
+
+/** An agent's own error is among the last things that it prints; earlier lines may be its tools'. */
+const ERROR_LINES = 12;
+
+/** Judges how an attempt ended, from what the agent said and how its process ended. */
+export function resultOf(log: AttemptLog, ending: ProcessEnding, provider: Provider): AgentResult {
+  const { exitCode, timedOut, durationMs, leftRunning } = ending;
+  // Whatever it said before, an agent that ends on an error has not finished.
+  const signal: Signal = log.error ? { kind: "none" } : (log.toolSignal ?? log.signals.signal);
+  const failed = signal.kind === "none" && exitCode !== 0;
+  const error = log.error ?? (failed ? log.retrying : undefined);
+  const errorTail = plain([error?.message, log.stderrTail].filter(Boolean).join("\n")).trim();
+  const withHint = (text: string) => [text, provider.hint?.(text)].filter(Boolean).join("\n");
+  let failure: AgentFailure | undefined;
+  if (error) failure = streamFailure(error, log, provider);
+  else if (failed && !timedOut) failure = exitFailure(log, provider);
+  return {
+    exitCode,
+    timedOut,
+    durationMs,
+    leftRunning,
+    signal: "reason" in signal ? { ...signal, reason: withHint(signal.reason) } : signal,
+    failure,
+    textTail: plain(log.textTail).trim(),
+    errorTail: signal.kind === "none" ? withHint(errorTail) : errorTail,
+    spend: log.spend,
+    usage: log.usage,
+  };
+}
+
+/** An error in the stream is the provider's, so one of no known kind is worth another try. */
+function streamFailure(error: ProviderError, { limit }: AttemptLog, provider: Provider) {
+  if (error.cause === "work") return undefined;
+  const facts: ProviderError =
+    limit && !error.cause ? { ...error, ...limit, cause: "limit" } : error;
+  const unknown: AgentFailure = { kind: "transient", message: oneLine(error.message, 1000) };
+  const worded = classify(error, provider, Date.now());
+  // A spending cap is reported as a window too, but with no reset it does not pass by itself.
+  if (worded?.kind === "account" && facts.resetsAt === undefined) return worded;
+  return classify(facts, provider, Date.now()) ?? unknown;
+}
+
+function exitFailure({ limit, stderrTail }: AttemptLog, provider: Provider) {
+  const lastLines = stderrTail.trimEnd().split("\n").slice(-ERROR_LINES).join("\n");
+  return limit
+    ? classify(
+        { message: "The usage limit was reached.", ...limit, cause: "limit" },
+        provider,
+        Date.now(),
+      )
+    : classifyOutput(lastLines, provider, Date.now());
+}

@@ -1,0 +1,51 @@
+import { accessSync, constants, statSync } from "node:fs";
+import path from "node:path";
+import { shellWord } from "../../schemas/text.ts";
+import { accountOf } from "./account.ts";
+import type { Agent } from "./agent-choice.ts";
+import { redactor } from "./secrets.ts";
+
+export interface AgentCheck {
+  available: boolean;
+  /** Why it is not available, and the fix. */
+  detail?: string;
+  /** Whose account pays, as a sentence. */
+  pays?: string;
+  subscription: boolean;
+  reportsCost: boolean;
+}
+
+/** Whether an agent can start work. It makes no request to a model. */
+export async function checkAgent(agent: Agent, cwd: string): Promise<AgentCheck> {
+  const missing = missingProgram(agent, cwd);
+  const account = missing ? { problem: missing } : await accountOf(agent, cwd);
+  return {
+    available: account.problem === undefined,
+    detail: account.problem && redactor(agent.secrets)(account.problem),
+    pays: account.problem ? undefined : (account.pays ?? agent.adapter.pays),
+    subscription: account.subscription ?? false,
+    reportsCost: agent.adapter.reportsCost,
+  };
+}
+
+function missingProgram(
+  { setup: { binary, env }, adapter }: Agent,
+  cwd: string,
+): string | undefined {
+  const folders = binary.includes("/") ? [""] : (env.PATH ?? process.env.PATH ?? "").split(":");
+  const files = folders.map((folder) => path.resolve(cwd, folder, binary));
+  if (files.some((file) => isFile(file, constants.X_OK))) return undefined;
+  const [file] = files.filter((each) => isFile(each, constants.F_OK));
+  if (file) return `${file} is not executable. Run: chmod +x ${shellWord(file)}`;
+  const where = binary.includes("/") ? "" : " on PATH";
+  return `The program "${binary}" of the agent ${adapter.id} was not found${where}. ${adapter.install}`;
+}
+
+function isFile(file: string, mode: number): boolean {
+  try {
+    accessSync(file, mode);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,99 @@
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { StringDecoder } from "node:string_decoder";
+import type { Provider } from "../../providers/provider.ts";
+import { parseJson } from "../../providers/reading/events.ts";
+import { LineBuffer } from "../../providers/reading/lines.ts";
+import { type ProcessEnding, runProcess } from "../process/run-process.ts";
+import { remove } from "../system/files.ts";
+import type { Agent } from "./agent-choice.ts";
+import type { AttemptLog } from "./attempt-log.ts";
+import type { Launch } from "./launch.ts";
+
+const STRAY_LIMIT = 65_536;
+
+/** Runs an agent that is a program, and reads its output into the log. */
+export async function runCommand(
+  { adapter, setup }: Agent,
+  launch: Launch,
+): Promise<ProcessEnding> {
+  const { prompt, model, log, onOutput } = launch;
+  const folder = setup.needsPromptFile
+    ? mkdtempSync(path.join(tmpdir(), "rauf-prompt-"))
+    : undefined;
+  const promptFile = folder ? path.join(folder, "prompt.md") : "";
+  const stdout = adapter.read ? eventReader(adapter.read, log) : textReader(log);
+  const stderr = new LineBuffer((lines) => log.stderr(lines));
+  const decoded = (reader: { push(text: string): void }) => {
+    const decoder = new StringDecoder();
+    return (chunk: Buffer) => {
+      reader.push(decoder.write(chunk));
+      onOutput();
+    };
+  };
+  try {
+    if (folder) writeFileSync(promptFile, prompt, { mode: 0o600 });
+    const ending = await runProcess({
+      binary: setup.binary,
+      args: setup.args({ model, prompt, promptFile }),
+      input: (setup.promptDelivery ?? "stdin") === "stdin" ? prompt : undefined,
+      cwd: launch.cwd,
+      env: launch.env,
+      timeoutMs: launch.timeoutMs,
+      signal: launch.signal,
+      onStdout: decoded(stdout),
+      onStderr: decoded(stderr),
+    });
+    stdout.end(ending);
+    stderr.flush();
+    return ending;
+  } finally {
+    if (folder) remove(folder);
+  }
+}
+
+interface StdoutReader {
+  push(text: string): void;
+  end(ending: ProcessEnding): void;
+}
+
+function textReader(log: AttemptLog): StdoutReader {
+  return {
+    push(text) {
+      log.observe({ kind: "text", text });
+      if (log.signals.isLastWord && !log.hasOpenLine) log.observe({ kind: "finished" });
+    },
+    end: () => log.flush(),
+  };
+}
+
+function eventReader(read: NonNullable<Provider["read"]>, log: AttemptLog): StdoutReader {
+  let hasEvents = false;
+  let stray = "";
+  // JSON lines end at "\n" alone: U+2028 may stand inside a string.
+  const lines = new LineBuffer((block) => {
+    for (const line of block.split("\n")) {
+      const event = line.startsWith("{") ? parseJson(line) : undefined;
+      if (event === undefined) {
+        if (line) stray += `${line}\n`;
+        continue;
+      }
+      hasEvents = true;
+      for (const seen of read(event)) log.observe(seen);
+    }
+    if (stray.length > STRAY_LIMIT)
+      stray = stray.slice(stray.indexOf("\n", stray.length - STRAY_LIMIT) + 1);
+  });
+  return {
+    push: (text) => lines.push(text),
+    end({ exitCode }) {
+      lines.flush();
+      log.flush();
+      if (hasEvents || stray === "") return;
+      // An agent that never began its stream has answered, or failed, in plain text.
+      if (exitCode === 0) log.observe({ kind: "text", text: stray });
+      else log.stderr(stray);
+    },
+  };
+}
