@@ -72,7 +72,7 @@ function startingState(known: KnownState | undefined, lock: LockSummary): KnownS
   return startedAt > (known?.updatedAt ?? "") ? { status: "starting", startedAt } : undefined;
 }
 
-function loopStateOf(state: KnownState | undefined): DerivedLoopState {
+export function loopStateOf(state: KnownState | undefined): DerivedLoopState {
   if (state?.status === "starting") return "RUNNING";
   return derivedLoopStateSchema.parse(state?.status.toUpperCase() ?? "IDLE");
 }

@@ -6,6 +6,7 @@ import { BacklogStore } from "../backlog/store.ts";
 import { effectiveConfig } from "../project/edit-config.ts";
 import { type BacklogPaths, resolvePaths } from "../project/paths.ts";
 import { requireMarker } from "../project/settings.ts";
+import { deriveStatus } from "./derive-status.ts";
 
 const DEEPEST_BACKLOG = 5;
 const NOT_SEARCHED = new Set(["node_modules", "vendor", "target", "dist", "build", "venv"]);
@@ -54,6 +55,15 @@ export function findBacklogRoots(projectPath: string): BacklogPaths[] {
     return [...own, ...below];
   };
   return search(projectPath, 0).map((root) => resolvePaths(projectPath, root));
+}
+
+/** A project with the status of each of its backlogs, named as `--backlog` takes them. */
+export function projectStatus({ marker: _marker, ...project }: DiscoveredProject) {
+  const backlogs = findBacklogRoots(project.path).map((paths) => ({
+    backlog: path.relative(paths.projectPath, paths.root) || ".",
+    status: deriveStatus(paths),
+  }));
+  return { ...project, backlogs };
 }
 
 function isProject(folder: string): boolean {

@@ -1,0 +1,86 @@
+import type { EventOf, LoopEvent } from "../../schemas/events.ts";
+import { formatCost, formatDuration } from "../../schemas/format.ts";
+import type { Tone } from "../../schemas/state-labels.ts";
+import { oneLine, plain, plural } from "../../schemas/text.ts";
+import { describeEvent } from "../../services/status/event-text.ts";
+import type { Colors } from "../frame/output.ts";
+import { dotted, paint } from "./tones.ts";
+
+const OUTPUT_LINES_SHOWN = 6;
+const INDENT = " ".repeat("00:00:00 x ".length);
+
+/** The events that a person is told of without `--verbose`. */
+const MARKS = new Map<LoopEvent["type"], [string, Tone]>([
+  ["loop_started", ["●", "info"]],
+  ["item_selected", ["→", "info"]],
+  ["item_completed", ["✓", "success"]],
+  ["item_retried", ["↻", "warning"]],
+  ["item_blocked", ["✗", "danger"]],
+  ["item_requeued", ["←", "neutral"]],
+  ["item_parked", ["·", "neutral"]],
+  ["needs_human", ["?", "warning"]],
+  ["llm_stuck_warning", ["!", "warning"]],
+  ["usage_limit_hit", ["!", "warning"]],
+  ["sleep_start", ["…", "warning"]],
+  ["sleep_end", ["●", "info"]],
+  ["review_started", ["→", "info"]],
+  ["review_completed", ["✓", "success"]],
+  ["review_failed", ["✗", "danger"]],
+  ["notice", ["·", "neutral"]],
+  ["loop_completed", ["●", "info"]],
+  ["loop_paused", ["●", "warning"]],
+  ["loop_limited", ["●", "warning"]],
+  ["loop_cancelled", ["●", "info"]],
+  ["loop_error", ["●", "danger"]],
+]);
+
+export const NARRATED = [...MARKS.keys()];
+
+/** The lines that an event leaves on the screen. */
+export function narrate(event: LoopEvent, colors: Colors, verbose = false): string[] {
+  if (!verbose && !MARKS.has(event.type)) return [];
+  const text = textOf(event);
+  if (text === undefined) return [];
+  const warns = event.type === "notice" && event.level === "warning";
+  const [mark, tone] = warns
+    ? (["!", "warning"] as const)
+    : (MARKS.get(event.type) ?? [" ", "neutral"]);
+  const clock = colors.dim(new Date(event.timestamp).toTimeString().slice(0, 8));
+  const [first = "", ...more] = text.split("\n");
+  return [
+    `${clock} ${paint(colors, tone, mark)} ${MARKS.has(event.type) ? first : colors.dim(first)}`,
+    ...more.map((line) => INDENT + line),
+    ...detailsOf(event).map((line) => INDENT + colors.dim(line)),
+  ];
+}
+
+function textOf(event: LoopEvent): string | undefined {
+  // A notice may hold commands to paste, on lines of their own.
+  if (event.type === "notice") return plain(event.message);
+  if (event.type === "item_selected" && (event.attempt ?? 1) > 1) {
+    return oneLine(`Item ${event.itemId}, attempt ${event.attempt}: ${event.title}`);
+  }
+  if (event.type !== "llm_tool_activity") return describeEvent(event);
+  const { itemId, toolName, detail = "", phase } = event;
+  return phase === "start" ? oneLine(`${itemId}: ${toolName} ${detail}`, 200) : undefined;
+}
+
+function detailsOf(event: LoopEvent): string[] {
+  if (event.type === "item_completed") return [landing(event)].filter(Boolean);
+  if (event.type !== "item_retried") return [];
+  const lines = (event.stdoutTail ?? event.stderrTail ?? "")
+    .split("\n")
+    .filter((line) => line.trim());
+  return lines.slice(-OUTPUT_LINES_SHOWN).map((line) => `│ ${oneLine(line, 200)}`);
+}
+
+function landing(event: EventOf<"item_completed">): string {
+  const { commitSha, filesChanged, verified, durationMs, costUsd } = event;
+  return dotted(
+    commitSha && oneLine(commitSha).slice(0, 7),
+    filesChanged === 0 ? "no files changed" : filesChanged && plural(filesChanged, "file"),
+    verified !== undefined && (verified ? "verified" : "not verified"),
+    durationMs !== undefined && formatDuration(durationMs),
+    costUsd && formatCost(costUsd),
+  );
+}

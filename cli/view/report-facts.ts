@@ -1,0 +1,73 @@
+// The wording that the closing summary, the terminal report and the Markdown report share.
+import { formatCost, formatDuration, formatSpend } from "../../schemas/format.ts";
+import type { ItemReport, Outcome, Report } from "../../schemas/report.ts";
+import type { Tone } from "../../schemas/state-labels.ts";
+import { oneLine, plural } from "../../schemas/text.ts";
+import { dotted } from "./tones.ts";
+
+/** In the order in which they need a person. */
+const UNFINISHED: { outcome: Outcome; heading: string; tone: Tone }[] = [
+  { outcome: "needs_human", heading: "Needs your answer", tone: "warning" },
+  { outcome: "blocked", heading: "Blocked", tone: "danger" },
+  { outcome: "deferred", heading: "Deferred: the agent gave no signal", tone: "warning" },
+  { outcome: "stuck", heading: "Stuck behind another item", tone: "warning" },
+  { outcome: "in_progress", heading: "In progress", tone: "info" },
+  { outcome: "pending", heading: "Pending", tone: "neutral" },
+];
+
+export const DONE_COLUMNS = ["Commit", "Files", "Attempts", "Verify", "Time", "Cost"];
+
+export function doneItems({ items }: Report): ItemReport[] {
+  return items.filter(({ outcome }) => outcome === "done");
+}
+
+/** The groups that have items. Within one, those that were worked on come first. */
+export function unfinishedGroups({ items }: Report) {
+  const touched = (item: ItemReport) => Number(Boolean(item.parkedRef ?? item.reason));
+  return UNFINISHED.map((group) => ({
+    ...group,
+    items: items
+      .filter(({ outcome }) => outcome === group.outcome)
+      .toSorted((a, b) => touched(b) - touched(a)),
+  })).filter((group) => group.items.length > 0);
+}
+
+/** A done item's cells under `DONE_COLUMNS`. */
+export function doneCells(item: ItemReport): string[] {
+  const { commitSha, filesChanged, attempts, verify, durationMs, costUsd } = item;
+  const time = durationMs === undefined ? undefined : formatDuration(durationMs);
+  const cost = costUsd === undefined ? undefined : formatCost(costUsd);
+  const commit = commitSha && oneLine(commitSha).slice(0, 7);
+  return [commit, filesChanged, attempts, verify, time, cost].map((cell) => String(cell ?? "-"));
+}
+
+/** What has gone into an unfinished item. Empty if nothing has. */
+export function effortText({ attempts, verify, durationMs, costUsd }: ItemReport): string {
+  return dotted(
+    attempts && plural(attempts, "attempt"),
+    verify && `verify ${verify}`,
+    attempts && durationMs && formatDuration(durationMs),
+    costUsd && formatCost(costUsd),
+  );
+}
+
+export function progressText({ status, totals }: Report): string {
+  const { done, total } = status.backlogSummary;
+  const runs = totals.runs > 1 ? ` over ${totals.runs} runs` : "";
+  return dotted(
+    `${done} of ${plural(total, "item")} done`,
+    totals.runs && `${formatDuration(totals.durationMs)}${runs}`,
+    status.branch && `branch ${oneLine(status.branch)}`,
+  );
+}
+
+/** Labelled facts about the whole, as far as there are any. */
+export function closingFacts({ status, totals, review }: Report): [string, string][] {
+  const found = review?.failed ? "failed" : plural(review?.itemsCreated ?? 0, "new item");
+  const verdict = review && [found, oneLine(review.summary, 500)].filter(Boolean).join(": ");
+  const facts: [string, string][] = [
+    ["Review", status.reviewPending && !review?.failed ? "not finished yet" : (verdict ?? "")],
+    ["Cost", formatSpend(totals, status.costIsEstimate)],
+  ];
+  return facts.filter(([, text]) => text !== "");
+}

@@ -1,0 +1,61 @@
+import { formatDuration, formatSpend, formatTime } from "../../schemas/format.ts";
+import type { Report } from "../../schemas/report.ts";
+import type { BacklogSummary, DerivedStatus } from "../../schemas/status.ts";
+import { oneLine, plain } from "../../schemas/text.ts";
+import type { BacklogPaths } from "../../services/project/paths.ts";
+import { nextSteps, stoppedBecause } from "../../services/status/next-steps.ts";
+import type { Colors } from "../frame/output.ts";
+import { table } from "../frame/table.ts";
+import { dotted, stateLabel } from "./tones.ts";
+
+export function statusText(paths: BacklogPaths, status: DerivedStatus, colors: Colors): string {
+  const { iteration, maxIterations, elapsed, sleepUntil, health, lock, activeItems } = status;
+  const since = (time: string) => formatDuration(Date.now() - Date.parse(time));
+  const working = activeItems.map(({ itemId, state, attempt, provider, startedAt }) =>
+    dotted(`${itemId} ${state}`, `attempt ${attempt}`, provider, since(startedAt)),
+  );
+  const rows: [string, string | false | null | undefined][] = [
+    ["Backlog", status.loopState !== "NOT_INSTALLED" && backlogText(status.backlogSummary)],
+    ...working.map((text): [string, string] => ["Item", text]),
+    ["Item", working.length === 0 && lock.alive && status.currentItem],
+    [
+      "Agent",
+      health &&
+        `${health.stuckWarning ? "may be stuck: " : ""}last active ${since(health.lastActivityAt)} ago`,
+    ],
+    [lock.alive ? "Wakes" : "Resets", sleepUntil && formatTime(sleepUntil)],
+    ["Review", status.reviewPending && "pending"],
+    ["Branch", status.branch],
+    ["Cost", formatSpend(status, status.costIsEstimate)],
+  ];
+  return [
+    dotted(
+      stateLabel(colors, status.loopState),
+      iteration !== null && `iteration ${iteration} of ${maxIterations}`,
+      elapsed !== null && formatDuration(elapsed * 1000),
+      lock.alive && `pid ${lock.pid}`,
+    ),
+    plain(stoppedBecause(paths, status) ?? ""),
+    table(rows.flatMap(([label, text]) => (text ? [[colors.dim(label), oneLine(text)]] : []))),
+    ...nextLines(nextSteps(paths, status), colors),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function backlogText(summary: BacklogSummary): string {
+  const { done, total, inProgress, pending, blocked, needsHuman, deferred } = summary;
+  const counted = (count: number, what: string) => count > 0 && `${count} ${what}`;
+  return dotted(
+    `${done}/${total} done`,
+    counted(inProgress, "in progress"),
+    counted(pending, "pending"),
+    counted(needsHuman, "awaiting an answer"),
+    counted(blocked - needsHuman - deferred, "blocked"),
+    counted(deferred, "deferred"),
+  );
+}
+
+export function nextLines(steps: Report["next"], colors: Colors): string[] {
+  return steps.map(({ what, command }) => `${oneLine(what)}: ${colors.bold(plain(command))}`);
+}

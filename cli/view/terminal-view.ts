@@ -1,0 +1,65 @@
+import type { LoopEvent } from "../../schemas/events.ts";
+import type { BacklogPaths } from "../../services/project/paths.ts";
+import { deriveStatus } from "../../services/status/derive-status.ts";
+import type { Output } from "../frame/output.ts";
+import { createLiveRegion } from "./live-region.ts";
+import { narrate } from "./narration.ts";
+import { renderPanel } from "./panel.ts";
+import { emptyPicture, type RunPicture, updatePicture } from "./run-picture.ts";
+
+const FRAME_MS = 50;
+const TICK_MS = 1000;
+
+/** How a run appears to a person. */
+export interface RunView {
+  show(events: LoopEvent[]): void;
+  /** A line that is not an event. */
+  tell(text: string): void;
+  close(): void;
+}
+
+export function terminalView(paths: BacklogPaths, out: Output, verbose: boolean): RunView {
+  /** Absent until the first event: a run that is refused draws nothing. */
+  let picture: RunPicture | undefined;
+  const region = createLiveRegion(out, (size) =>
+    picture ? renderPanel(picture, size, out.colors) : [],
+  );
+  const ticks = setInterval(region.draw, TICK_MS).unref();
+  /** Events come in bursts. Their lines and the panel are written together, so nothing flickers. */
+  let frame: NodeJS.Timeout | undefined;
+  let pending: string[] = [];
+
+  function flush(): void {
+    clearTimeout(frame);
+    frame = undefined;
+    if (pending.length > 0) region.print(pending.join("\n"));
+    pending = [];
+  }
+
+  function schedule(): void {
+    frame ??= setTimeout(() => {
+      flush();
+      region.draw();
+    }, FRAME_MS);
+  }
+
+  return {
+    show(events) {
+      for (const event of events) {
+        picture ??= emptyPicture(deriveStatus(paths).backlogSummary);
+        updatePicture(picture, event);
+        pending.push(...narrate(event, out.colors, verbose));
+        schedule();
+      }
+    },
+    tell(text) {
+      pending.push(out.colors.yellow(text));
+      schedule();
+    },
+    close() {
+      clearInterval(ticks);
+      flush();
+      region.close();
+    },
+  };
+}
