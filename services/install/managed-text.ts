@@ -1,9 +1,17 @@
 import path from "node:path";
 import { MARKS, type Marks, renderBlock } from "../../artifacts/blocks.ts";
 import { RUNTIME_IGNORES } from "../project/runtime-files.ts";
+import { BIOME_FILES, withoutBiomeOverride } from "./biome-override.ts";
 
 /** The user's files that `install` adds a block to, relative to the project. */
-export const SHARED_FILES = ["AGENTS.md", "CLAUDE.md", ".gitignore", ".prettierignore"];
+export const SHARED_FILES = [
+  "AGENTS.md",
+  "CLAUDE.md",
+  ".gitignore",
+  ".prettierignore",
+  ".markdownlintignore",
+  ...BIOME_FILES,
+];
 
 // A byte-order mark, in decoded text or in bytes read as Latin-1.
 const BOM = "(?:\uFEFF|\xEF\xBB\xBF)";
@@ -64,6 +72,7 @@ function normalized(text: string): string {
 }
 
 function userText(file: string, text: string): string {
+  if (BIOME_FILES.includes(path.basename(file))) return withoutBiomeOverride(text);
   const rest = Object.values(MARKS).reduce((kept, marks) => withoutBlock(kept, marks) ?? "", text);
   if (path.basename(file) !== ".gitignore") return rest.trim();
   // The original rauf appends its ignore lines with no marks around them.

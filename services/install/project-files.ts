@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { readJsonFile } from "../system/json-file.ts";
+import { assertValid, parseJson } from "../system/json-file.ts";
+import { readUserText } from "../system/user-text.ts";
 
 const names = z.record(z.string(), z.unknown()).optional();
 
@@ -18,7 +19,12 @@ export type Manifest = z.infer<typeof manifestSchema>;
 
 /** The project's `package.json`, if it has one. */
 export function readManifest(projectPath: string): Manifest | undefined {
-  return readJsonFile(path.join(projectPath, "package.json"), manifestSchema);
+  const file = path.join(projectPath, "package.json");
+  const text = readUserText(file);
+  if (text === undefined) return undefined;
+  const manifest = parseJson(text, file);
+  assertValid(manifest, manifestSchema, file, text);
+  return manifest;
 }
 
 export function dependencyNames(manifest: Manifest): string[] {

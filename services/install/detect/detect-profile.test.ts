@@ -1,0 +1,74 @@
+import { spawnSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { createSandbox } from "../../../tests/support/project.ts";
+import { defaultSetupCommand } from "../setup-command.ts";
+import { composeVerify, detectProfile } from "./detect-profile.ts";
+
+function folderWith(files: Record<string, unknown>) {
+  const { dir, write } = createSandbox();
+  for (const [file, content] of Object.entries(files)) write(file, content);
+  return dir;
+}
+
+const scripts = (entries: object, rest = {}) => ({ "package.json": { scripts: entries, ...rest } });
+
+test.each([
+  ["npm's placeholder", scripts({ test: 'echo "Error: no test specified" && exit 1' }), ""],
+  ["scripts that rewrite", scripts({ format: "prettier --write .", lint: "eslint --fix ." }), ""],
+  ["a formatter that rewrites by default", scripts({ fmt: "oxfmt", format: "dprint fmt" }), ""],
+  ["a format script that checks", scripts({ format: "prettier -c ." }), "npm run format"],
+  ["watching tests", scripts({ test: "jest --watch", "test:ci": "jest" }), "npm run test:ci"],
+  ["bun", { ...scripts({ test: "vitest" }), "bun.lock": "" }, "bun run test"],
+  ["a declared manager", scripts({ test: "jest" }, { packageManager: "yarn@4.1.0" }), "yarn test"],
+  ["a byte-order mark", { "package.json": '\uFEFF{"scripts":{"test":"x"}}\r\n' }, "npm test"],
+  [
+    "pnpm",
+    { ...scripts({ build: "tsup", test: "vitest", "format:check": "x" }), "pnpm-lock.yaml": "" },
+    "pnpm test && pnpm run build && pnpm run format:check",
+  ],
+  [
+    "uv",
+    { "pyproject.toml": "[tool.pytest.ini_options]\n[tool.ruff]\n# mypy", "uv.lock": "" },
+    "uv run python -m pytest && uv run python -m ruff check --no-fix .",
+  ],
+  [
+    "plain test functions",
+    { "setup.py": "", "tests/test_a.py": "def test_a(): 0" },
+    "python3 -m pytest",
+  ],
+  [
+    "Go beside a package.json for tooling",
+    { "go.mod": "module x", "package.json": {} },
+    expect.stringMatching(/^go test \.\/\.\.\. && .*gofmt -l/),
+  ],
+  [
+    "a Cargo workspace",
+    { "Cargo.toml": "[workspace]" },
+    expect.stringMatching(/^cargo test --workspace/),
+  ],
+])("the verify command for %s", (_name, files, verify) => {
+  expect(detectProfile(folderWith(files)).verify).toEqual(verify);
+});
+
+test("a command with its own operators cannot hide an earlier failure", () => {
+  const verify = composeVerify({ test: "false", lint: "false || true" });
+  expect(spawnSync("sh", ["-c", verify]).status).toBe(1);
+});
+
+test.each([
+  [{ "package.json": {} }, ""],
+  [{ "go.mod": "" }, ""],
+  [{ "package.json": { dependencies: { a: "1" } } }, "npm install --no-save --no-audit --no-fund"],
+  [{ "package.json": { workspaces: [] }, "yarn.lock": "" }, "yarn install --pure-lockfile"],
+  [{ "pyproject.toml": "", "uv.lock": "" }, "uv sync --frozen"],
+])("a worktree of %j is set up with %j", (files, command) => {
+  expect(defaultSetupCommand(undefined, folderWith(files))).toBe(command);
+});
+
+test("a package takes its manager from the workspace above it", () => {
+  const top = folderWith({
+    "pnpm-lock.yaml": "",
+    "web/package.json": { dependencies: { a: "1" } },
+  });
+  expect(defaultSetupCommand(undefined, `${top}/web`)).toBe("pnpm install --frozen-lockfile");
+});
