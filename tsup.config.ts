@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import type { Plugin } from "esbuild";
 import { defineConfig } from "tsup";
+import { licensesPlugin } from "./scripts/licenses.ts";
 
 /** yargs imports these for laying out text, and they take 27 ms to load. This loads them on use. */
 const lazyLayout: Plugin = {
@@ -26,7 +27,7 @@ export default defineConfig({
   outExtension: () => ({ js: ".js" }),
   target: "node20",
   clean: true,
-  esbuildPlugins: [lazyLayout],
+  esbuildPlugins: [lazyLayout, licensesPlugin(["preact"])],
   esbuildOptions(options) {
     options.supported = { "dynamic-import": false };
     options.inject = ["scripts/import-meta.ts"];

@@ -53,7 +53,9 @@ const pages = [".", "docs"].flatMap((folder) =>
 function tokensOf(page: string, type: string) {
   const found: any[] = [];
   const tokens: Token[] = marked.lexer(fs.readFileSync(path.resolve(root, page), "utf8"));
-  void marked.walkTokens(tokens, (token) => void (token.type === type && found.push(token)));
+  void marked.walkTokens(tokens, (token) => {
+    if (token.type === type) found.push(token);
+  });
   return found;
 }
 
@@ -71,10 +73,11 @@ function asShell({ lang, text: commands }) {
 test.each(pages.filter((page) => examplesOf(page).length > 0))(
   "the examples in %s run",
   async (page) => {
-    const { bin, dir, env, home, scratch, write } = createProject({ items: ITEMS, agent: AGENT });
+    const project = createProject({ items: ITEMS, agent: AGENT });
+    const { bin, dir, env, home, scratch } = project;
     fs.symlinkSync(RAUF, path.join(bin, "rauf"));
-    write(path.join(bin, "npm"), "#!/bin/sh\n");
-    write(path.join(home, ".rauf/config.json"), {
+    project.write(path.join(bin, "npm"), "#!/bin/sh\n");
+    project.write(path.join(home, ".rauf/config.json"), {
       defaultProvider: "generic-cli",
       providers: { "generic-cli": { binary: path.join(bin, "agent") } },
     });

@@ -107,11 +107,11 @@ export const setProfile = declareVerb({
 });
 
 export const projectVerbs: Verb[] = [
-  handledBy(init, () => import("../commands/projects/init.ts")),
-  handledBy(install, () => import("../commands/projects/install.ts")),
-  handledBy(update, () => import("../commands/projects/update.ts")),
-  handledBy(uninstall, () => import("../commands/projects/uninstall.ts")),
-  handledBy(showProfile, () => import("../commands/projects/show-profile.ts")),
-  handledBy(detectProfile, () => import("../commands/projects/detect-profile.ts")),
-  handledBy(setProfile, () => import("../commands/projects/set-profile.ts")),
+  handledBy(init, () => import("../commands/install/init.ts")),
+  handledBy(install, () => import("../commands/install/install.ts")),
+  handledBy(update, () => import("../commands/install/update.ts")),
+  handledBy(uninstall, () => import("../commands/install/uninstall.ts")),
+  handledBy(showProfile, () => import("../commands/install/show-profile.ts")),
+  handledBy(detectProfile, () => import("../commands/install/detect-profile.ts")),
+  handledBy(setProfile, () => import("../commands/install/set-profile.ts")),
 ];

@@ -14,7 +14,8 @@ import { uninstall } from "./uninstall.ts";
 function setUp() {
   const sandbox = createSandbox("my prøject");
   const at = (file: string) => path.join(sandbox.dir, file);
-  return { ...sandbox, at, paths: resolvePaths(sandbox.dir) };
+  const write = (file: string, content: unknown) => sandbox.write(file, content);
+  return { ...sandbox, at, write, paths: resolvePaths(sandbox.dir) };
 }
 
 const changed = (report) => report.actions.filter(({ action }) => action !== "skipped");

@@ -5,9 +5,9 @@ import { defaultSetupCommand } from "../setup-command.ts";
 import { composeVerify, detectProfile } from "./detect-profile.ts";
 
 function folderWith(files: Record<string, unknown>) {
-  const { dir, write } = createSandbox();
-  for (const [file, content] of Object.entries(files)) write(file, content);
-  return dir;
+  const sandbox = createSandbox();
+  for (const [file, content] of Object.entries(files)) sandbox.write(file, content);
+  return sandbox.dir;
 }
 
 const scripts = (entries: object, rest = {}) => ({ "package.json": { scripts: entries, ...rest } });
