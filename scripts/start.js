@@ -23,7 +23,6 @@ function forgetNpm(env) {
   // npm puts its own folders first, and this one last of them.
   const added = folders.findIndex((folder) => folder.endsWith("node-gyp-bin")) + 1;
   env.PATH = folders.slice(added).join(path.delimiter);
-  const ofThisClone =
-    /^(INIT_CWD|npm_(package_|lifecycle_|command|config_(local_prefix|omit_lockfile)))/;
+  const ofThisClone = /^(INIT_CWD|npm_(package_|lifecycle_|config_(local_prefix|omit_lockfile)))/;
   for (const name of Object.keys(env)) if (ofThisClone.test(name)) delete env[name];
 }

@@ -4,6 +4,7 @@ import { PROGRESS_NOTES } from "../../artifacts/instructions.ts";
 import { RaufError } from "../../schemas/error.ts";
 import type { Marker, Profile, ProviderConfig } from "../../schemas/marker.ts";
 import { shellWord } from "../../schemas/text.ts";
+import { canonicalProvider } from "../agent/agent-choice.ts";
 import { betweenRuns } from "../backlog/between-runs.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import { type BacklogPaths, commandFor } from "../project/paths.ts";
@@ -107,7 +108,7 @@ function withAgent(marker: Marker, { agent, providerConfig }: InstallRequest): M
   const { agent: alias, ...options } = marker.options ?? {};
   const before = options.provider ?? alias;
   // A provider's configuration, such as its binary, is wrong for any other.
-  if (options.providerConfig && before !== undefined && before !== agent) {
+  if (options.providerConfig && before !== undefined && canonicalProvider(before) !== agent) {
     throw new RaufError(
       "CONFLICT",
       `The providerConfig in .rauf.json is for ${before}, not ${agent}. Remove it there first.`,

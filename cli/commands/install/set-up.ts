@@ -1,4 +1,5 @@
 import { shellWord } from "../../../schemas/text.ts";
+import { canonicalProvider } from "../../../services/agent/agent-choice.ts";
 import type { InstallRequest } from "../../../services/install/install.ts";
 import { type BacklogPaths, commandFor } from "../../../services/project/paths.ts";
 import type { Args } from "../../frame/verb.ts";
@@ -7,7 +8,7 @@ import type * as verbs from "../../verbs/projects.ts";
 /** What the flags that `install` and `init` share ask for. */
 export function installRequest(args: Args<typeof verbs.install>): InstallRequest {
   return {
-    agent: args.agent,
+    agent: args.agent && canonicalProvider(args.agent),
     commands: {
       test: args.testCmd,
       typecheck: args.typecheckCmd,
