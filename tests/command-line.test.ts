@@ -90,13 +90,20 @@ test("config keeps unknown keys, checks values and is for its owner's eyes", asy
       ["providers.generic-cli.env.LEVEL", "3"],
       ["port", "abc"],
       ["prot", "1"],
+      ["defaultProvider", "nobody"],
     ].map(async (setting) => (await rauf("config", "set", ...setting)).code),
   );
-  expect(codes).toEqual([0, 0, 2, 2]);
+  expect(codes).toEqual([0, 0, 2, 2, 2]);
   const providers = { "generic-cli": { env: { LEVEL: "3" } } };
   expect(readJson(file)).toEqual({ mine: 1, defaultAgent: "codex", port: 8080, providers });
   expect(fs.statSync(file).mode & 0o777).toBe(0o600);
   expect((await rauf("config", "get", "defaultProvider")).stdout).toBe("codex\n");
-  await rauf("config", "unset", "port");
-  expect((await rauf("config", "list", "--json")).json()).toMatchObject({ port: 5173, providers });
+  await Promise.all([
+    rauf("config", "unset", "port"),
+    rauf("config", "set", "providers.codex.apiKey", "made-up"),
+  ]);
+  expect((await rauf("config", "list", "--json")).json()).toMatchObject({
+    port: 5173,
+    providers: { ...providers, codex: { apiKey: "[redacted]" } },
+  });
 });

@@ -72,6 +72,26 @@ export const remove = declareVerb({
   flags: { yes: flag.yes },
 });
 
+export const plan = declareVerb({
+  name: "backlog plan",
+  describe: "Have an agent split a spec or a goal into items, and add them if you agree",
+  target,
+  positionals: { spec: { describe: "A file that describes the work", optional: true } },
+  flags: {
+    goal: flag.word("TEXT", "The work in your words, instead of a spec or with one"),
+    agent: flag.alias(flag.word("ID", "The agent that plans (default: the project's)"), "provider"),
+    model: flag.word("MODEL", "The model that plans"),
+    timeout: flag.withDefault(flag.positive("MINUTES", "The time for one attempt"), 30),
+    dryRun: flag.toggle("Show and save the plan, and add nothing"),
+    saved: flag.toggle("Use the last plan, without an agent"),
+    yes: flag.yes,
+  },
+  examples: {
+    "rauf backlog plan SPEC.md": "Plan from a spec",
+    'rauf backlog plan --goal "Export reports as CSV" --dry-run': "See a plan without adding it",
+  },
+});
+
 export const importFile = declareVerb({
   name: "backlog import",
   describe: "Add the items of a Markdown checklist, a prd.json or a list of GitHub issues",
@@ -140,6 +160,7 @@ export const backlogVerbs: Verb[] = [
   handledBy(list, () => import("../commands/backlog/list.ts")),
   handledBy(show, () => import("../commands/backlog/show.ts")),
   handledBy(add, () => import("../commands/backlog/add.ts")),
+  handledBy(plan, () => import("../commands/backlog/plan.ts")),
   handledBy(importFile, () => import("../commands/backlog/import.ts")),
   handledBy(edit, () => import("../commands/backlog/edit.ts")),
   handledBy(remove, () => import("../commands/backlog/delete.ts")),

@@ -3,6 +3,7 @@ import path from "node:path";
 import { RaufError } from "../../schemas/error.ts";
 import { providerConfigSchema } from "../../schemas/marker.ts";
 import { type ToolConfig, toolConfigSchema } from "../../schemas/tool-config.ts";
+import { secretsIn } from "../agent/secrets.ts";
 import { withLock } from "../system/file-lock.ts";
 import { ifPresent, writeAtomic } from "../system/files.ts";
 import { assertValid, formatJson } from "../system/json-file.ts";
@@ -15,6 +16,16 @@ export function effectiveConfig(): ToolConfig {
   const { defaultAgent = "claude-cli", ...config } = readToolConfig();
   const defaults = { rootDirectory: process.cwd(), port: 5173, theme: "system" } as const;
   return { ...defaults, defaultProvider: defaultAgent, usageEndpoint: false, ...config };
+}
+
+/** For a listing, which people paste into bug reports. `${VAR}` is no secret, and stays. */
+export function withoutSecrets(config: ToolConfig): ToolConfig {
+  const secrets = secretsIn(config).filter((secret) => !secret.startsWith("${"));
+  const hide = (_key: string, value: unknown) =>
+    typeof value === "string" && secrets.some((secret) => value.includes(secret))
+      ? "[redacted]"
+      : value;
+  return JSON.parse(JSON.stringify(config, hide));
 }
 
 /** Gives `undefined` for a key that is not set and has no default. */

@@ -1,11 +1,11 @@
 import { oneLine } from "../../../schemas/text.ts";
-import { effectiveConfig } from "../../../services/project/edit-config.ts";
+import { effectiveConfig, withoutSecrets } from "../../../services/project/edit-config.ts";
 import type { Output } from "../../frame/output.ts";
 import { table } from "../../frame/table.ts";
 import { settingText } from "./setting-text.ts";
 
 export default function list(_args: unknown, out: Output): number {
-  const config = effectiveConfig();
+  const config = withoutSecrets(effectiveConfig());
   out.show(config, () => table(rows(config, "")));
   return 0;
 }

@@ -1,3 +1,4 @@
+import { canonicalProvider } from "../../../services/agent/agent-choice.ts";
 import { getSetting, setSetting } from "../../../services/project/edit-config.ts";
 import { toolConfigFile } from "../../../services/project/settings.ts";
 import type { Output } from "../../frame/output.ts";
@@ -8,7 +9,8 @@ export default async function set(
   { key, value }: Args<typeof verbs.configSet>,
   out: Output,
 ): Promise<number> {
-  await setSetting(key, value);
+  const namesAgent = key === "defaultProvider" || key === "defaultAgent";
+  await setSetting(key, namesAgent ? canonicalProvider(value) : value);
   out.report({ key, value: getSetting(key) }, () => `Set ${key} in ${toolConfigFile()}`);
   return 0;
 }
