@@ -7,6 +7,9 @@ const KEY = "ANTHROPIC_API_KEY";
 const UNATTENDED = ["-p", "--dangerously-skip-permissions"];
 const LOGIN = `Log in: claude auth login (or set ${KEY}).`;
 
+export const ROOT_REFUSAL =
+  "Claude Code refuses to run as root with its permission prompts off, and nobody would be there to answer them. Run rauf as an ordinary user.";
+
 const configSchema = commonConfig.extend({
   billing: z.enum(["login", "api-key"]).default("login"),
 });
@@ -53,9 +56,7 @@ export const claudeCli: Provider = {
 };
 
 export function rootHint(text: string): string | undefined {
-  return text.includes("cannot be used with root")
-    ? "Claude Code refuses to run as root with its permission prompts off, and nobody would be there to answer them. Run rauf as an ordinary user."
-    : undefined;
+  return text.includes("cannot be used with root") ? ROOT_REFUSAL : undefined;
 }
 
 /** Claude Code makes exceptions to its rule, so it is asked. With no prompt it stops either way. */

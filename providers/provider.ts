@@ -8,6 +8,8 @@ export interface Provider {
   displayName: string;
   /** The program's usual name. */
   binaryName?: string;
+  /** The package of an agent that is a library. Its program is rauf itself, which loads it. */
+  library?: string;
   /** What to do when the agent is not there, as a sentence. */
   install: string;
   /** What to do when it is not logged in, as a sentence. */
@@ -15,6 +17,8 @@ export interface Provider {
   /** Whose account pays, as a sentence, unless `account` knows better. */
   pays?: string;
   reportsCost: boolean;
+  /** Whether what it says and does is also reported as `llm_progress`. */
+  narrates?: boolean;
   /** Throws a ZodError if the configuration is not valid. */
   setUp(config: unknown): Setup;
   /** Reads one JSON line of stdout. Without it, all of stdout is the agent's own text. */

@@ -1,4 +1,5 @@
 import { claudeCli } from "./claude-cli.ts";
+import { claudeSdk } from "./claude-sdk.ts";
 import { codex } from "./codex.ts";
 import { copilot } from "./copilot.ts";
 import { gemini } from "./gemini.ts";
@@ -9,6 +10,7 @@ import type { Provider } from "./provider.ts";
 
 export const PROVIDERS: readonly Provider[] = [
   claudeCli,
+  claudeSdk,
   codex,
   gemini,
   pi,

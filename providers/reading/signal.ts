@@ -9,7 +9,7 @@ export class SignalReader {
   signal: Signal = { kind: "none" };
   /** Whether nothing but blank lines has followed the signal. */
   isLastWord = false;
-  #summary: string | undefined;
+  #summary = "";
 
   push(lines: string): void {
     // Most text has no token in it, and need not be split.
@@ -22,10 +22,10 @@ export class SignalReader {
     if (line === "") return;
     const [, token, rest = ""] =
       /^RAUF_(BLOCKED|NEEDS_HUMAN|REVIEW|SUMMARY):(.*)$/s.exec(line) ?? [];
-    const signal = line === "RAUF_DONE" ? done(this.#summary) : signalOf(token, rest);
+    const signal = line === "RAUF_DONE" ? doneSignal(this.#summary) : signalOf(token, rest);
     this.signal = signal ?? this.signal;
     this.isLastWord = signal !== undefined;
-    this.#summary = token === "SUMMARY" ? oneLine(rest, SUMMARY_LIMIT) : undefined;
+    this.#summary = token === "SUMMARY" ? rest : "";
   }
 }
 
@@ -34,7 +34,8 @@ export function stopSignal(kind: "blocked" | "needs_human", reason: string): Sig
   return { kind, reason: plain(reason).trim().slice(0, REASON_LIMIT) || "No reason was given." };
 }
 
-function done(summary: string | undefined): Signal {
+export function doneSignal(text: string): Signal {
+  const summary = oneLine(text, SUMMARY_LIMIT);
   return summary ? { kind: "done", summary } : { kind: "done" };
 }
 

@@ -22,7 +22,7 @@ export const NOTICE = anyOf(
 );
 
 export const PROMPT_TOO_LONG = anyOf(
-  /(?:prompt|input|request|message|argument list) (?:is |was )?too (?:long|large)(?!.*per min)/,
+  /(?:prompt|input|request|message|argument list) (?:is |was |as )?too (?:long|large)(?!.*per min)/,
   /(?:exceed|out of room|too (?:long|large)).{0,50}context/,
   /context[ _](?:window|length|limit).{0,30}(?:exceeded|reached|full)|maximum context length/,
   /token count.{0,40}exceeds/,
@@ -66,6 +66,7 @@ export const LOGIN = anyOf(
   /not (?:logged|signed) in|not authenticated|\/login\b|(?:please|must|to) (?:log|sign) ?in\b/,
   /(?:log|sign) ?in again|re-?authenticate|\bunauthenticated\b|\b401 unauthorized/,
   /authentication[ _](?:failed|error|required)|no authentication|auth method/,
+  /(?:must|please) (?:specify|set|provide) .{0,30}api[ _-]?key/,
   /(?:invalid|incorrect|missing|expired|revoked|no) (?:[\w-]+ )?(?:x-)?(?:api[ _-]?key|credentials)/,
   /(?:api[ _-]?key|(?:oauth|access|refresh) token|login).{0,30}(?:invalid|not valid|missing|expired|revoked)/,
 );

@@ -12,7 +12,7 @@ const ERROR_LINES = 12;
 export function resultOf(log: AttemptLog, ending: ProcessEnding, provider: Provider): AgentResult {
   const { exitCode, timedOut, durationMs, leftRunning } = ending;
   // Whatever it said before, an agent that ends on an error has not finished.
-  const signal: Signal = log.error ? { kind: "none" } : (log.toolSignal ?? log.signals.signal);
+  const signal: Signal = log.error ? { kind: "none" } : signalOf(log);
   const failed = signal.kind === "none" && exitCode !== 0;
   const error = log.error ?? (failed ? log.retrying : undefined);
   const errorTail = plain([error?.message, log.stderrTail].filter(Boolean).join("\n")).trim();
@@ -30,8 +30,13 @@ export function resultOf(log: AttemptLog, ending: ProcessEnding, provider: Provi
     textTail: plain(log.textTail).trim(),
     errorTail: signal.kind === "none" ? withHint(errorTail) : errorTail,
     spend: log.spend,
-    usage: log.usage,
+    usage: [...log.usage.values()],
   };
+}
+
+/** A tool call goes before the text, but only the text can hold a review's findings. */
+function signalOf({ toolSignal, signals: { signal } }: AttemptLog): Signal {
+  return signal.kind === "review" ? signal : (toolSignal ?? signal);
 }
 
 /** An error in the stream is the provider's, so one of no known kind is worth another try. */

@@ -3,6 +3,7 @@ import path from "node:path";
 import { shellWord } from "../../schemas/text.ts";
 import { accountOf } from "./account.ts";
 import type { Agent } from "./agent-choice.ts";
+import { findLibrary } from "./library.ts";
 import { redactor } from "./secrets.ts";
 
 export interface AgentCheck {
@@ -17,7 +18,10 @@ export interface AgentCheck {
 
 /** Whether an agent can start work. It makes no request to a model. */
 export async function checkAgent(agent: Agent, cwd: string): Promise<AgentCheck> {
-  const missing = missingProgram(agent, cwd);
+  const { library, install } = agent.adapter;
+  const missing = library
+    ? !findLibrary(library, cwd) && `The package ${library} was not found. ${install}`
+    : missingProgram(agent, cwd);
   const account = missing ? { problem: missing } : await accountOf(agent, cwd);
   return {
     available: account.problem === undefined,

@@ -5,6 +5,7 @@ import { environmentOf } from "./account.ts";
 import type { Agent } from "./agent-choice.ts";
 import { AttemptLog } from "./attempt-log.ts";
 import { resultOf } from "./attempt-result.ts";
+import { createRecorder } from "./recorder.ts";
 import { runCommand } from "./run-command.ts";
 import { redactor } from "./secrets.ts";
 import { TranscriptWriter } from "./transcript-writer.ts";
@@ -32,12 +33,9 @@ export async function runAgent(agent: Agent, request: AgentRequest): Promise<Age
   const env = { ...(await environmentOf(agent, cwd, request.signal)), ...request.env };
   const header = { startedAt: new Date().toISOString(), provider: agent.provider, model };
   const transcript = new TranscriptWriter(request.transcriptPath, header);
-  const log = new AttemptLog({
-    redact: redactor(agent.secrets),
-    transcript,
-    onActivity,
-    narrate: false,
-  });
+  const redact = redactor(agent.secrets);
+  const narrate = agent.adapter.narrates ?? false;
+  const log = new AttemptLog(createRecorder({ redact, transcript, onActivity, narrate }));
 
   const stop = new AbortController();
   const cancel = () => stop.abort();

@@ -2,18 +2,30 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { StringDecoder } from "node:string_decoder";
-import type { Provider } from "../../providers/provider.ts";
+import type { Environment, Provider } from "../../providers/provider.ts";
 import { parseJson } from "../../providers/reading/events.ts";
 import { LineBuffer } from "../../providers/reading/lines.ts";
+import { ownCommand } from "../process/own-command.ts";
 import { type ProcessEnding, runProcess } from "../process/run-process.ts";
 import { remove } from "../system/files.ts";
 import type { Agent } from "./agent-choice.ts";
 import type { AttemptLog } from "./attempt-log.ts";
-import type { Launch } from "./launch.ts";
 
 const STRAY_LIMIT = 65_536;
 
-/** Runs an agent that is a program, and reads its output into the log. */
+interface Launch {
+  prompt: string;
+  model?: string;
+  cwd: string;
+  env: Environment;
+  timeoutMs: number;
+  signal: AbortSignal;
+  log: AttemptLog;
+  /** Called after each piece of output has been read. */
+  onOutput: () => void;
+}
+
+/** Runs an agent's program, and reads its output into the log. */
 export async function runCommand(
   { adapter, setup }: Agent,
   launch: Launch,
@@ -32,11 +44,12 @@ export async function runCommand(
       onOutput();
     };
   };
+  const program = adapter.library ? ownCommand() : { binary: setup.binary, args: [] };
   try {
     if (folder) writeFileSync(promptFile, prompt, { mode: 0o600 });
     const ending = await runProcess({
-      binary: setup.binary,
-      args: setup.args({ model, prompt, promptFile }),
+      binary: program.binary,
+      args: [...program.args, ...setup.args({ model, prompt, promptFile })],
       input: (setup.promptDelivery ?? "stdin") === "stdin" ? prompt : undefined,
       cwd: launch.cwd,
       env: launch.env,
@@ -62,7 +75,7 @@ function textReader(log: AttemptLog): StdoutReader {
   return {
     push(text) {
       log.observe({ kind: "text", text });
-      if (log.signals.isLastWord && !log.hasOpenLine) log.observe({ kind: "finished" });
+      if (log.signals.isLastWord && text.endsWith("\n")) log.observe({ kind: "finished" });
     },
     end: () => log.flush(),
   };
