@@ -1,8 +1,12 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { RaufError } from "../../schemas/error.ts";
 import { plain, tailOf } from "../../schemas/text.ts";
 import { runProcess } from "../process/run-process.ts";
 
 const TIME_LIMIT_MS = 10 * 60_000;
+const LOCK_PATIENCE_MS = 30_000;
+// git's message is translated, but the name of the file in it is not.
+const HELD_LOCK = /(?:\/(?:index|HEAD|config|packed-refs)|refs\/\S+)\.lock\b/;
 
 // A parent git process, such as a hook that starts rauf, would point every call at its own files.
 export const WITHOUT_GIT_LOCATION = {
@@ -17,6 +21,8 @@ export interface GitOptions {
   env?: Record<string, string | undefined>;
   signal?: AbortSignal;
   timeoutMs?: number;
+  /** `latin1` keeps every byte, for file names that are given back to git. */
+  encoding?: "utf8" | "latin1";
 }
 
 export interface GitResult {
@@ -34,12 +40,26 @@ export async function git(cwd: string, args: string[], options?: GitOptions): Pr
   return result.stdout;
 }
 
-/** Runs git where a failure is one of the expected answers. */
+/** Runs git where a failure is one of the expected answers. It waits for another git's lock. */
 export async function tryGit(
   cwd: string,
   args: string[],
   options: GitOptions = {},
 ): Promise<GitResult> {
+  const deadline = Date.now() + LOCK_PATIENCE_MS;
+  for (let pause = 10; ; pause = Math.min(pause * 2, 500)) {
+    const result = await runGit(cwd, args, options);
+    if (result.ok || !HELD_LOCK.test(result.stderr) || Date.now() > deadline) return result;
+    await delay(pause, undefined, { signal: options.signal });
+  }
+}
+
+/** The fields of output that was asked for with `-z`. */
+export function fieldsOf(output: string): string[] {
+  return output.split("\0").filter(Boolean);
+}
+
+async function runGit(cwd: string, args: string[], options: GitOptions): Promise<GitResult> {
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
   const { exitCode, timedOut, startError } = await runProcess({
@@ -58,7 +78,7 @@ export async function tryGit(
     ok: exitCode === 0,
     exitCode,
     timedOut,
-    stdout: Buffer.concat(stdout).toString().replace(/\n$/, ""),
+    stdout: Buffer.concat(stdout).toString(options.encoding).replace(/\n$/, ""),
     stderr: startError ?? Buffer.concat(stderr).toString(),
   };
 }

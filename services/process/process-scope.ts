@@ -5,17 +5,19 @@ import { endTree, type ProcessTree } from "./end-tree.ts";
 import { ownIdentity, type ProcessIdentity } from "./process-table.ts";
 
 const ORPHAN_GRACE_MS = 2000;
+const STARTED_AT = Date.now();
 
 const recordSchema = z.object({
   tag: z.string(),
   since: z.number(),
+  startedAt: z.number(),
   leaders: z.array(z.object({ pid: z.int(), startTime: z.number() })),
 });
 
 // Each runner has a variable of its own, so that rauf under rauf leaves the outer tag in place.
-const TAG_NAME = `RAUF_PROCESS_${process.pid}_${Date.now()}`;
+const TAG_NAME = `RAUF_PROCESS_${process.pid}_${STARTED_AT}`;
 const leaders = new Set<ProcessIdentity>();
-let recordFile: string | undefined;
+let record: { file: string; startedAt: number } | undefined;
 let started = 0;
 
 /** Marks one process tree. Give `env` to its first process. */
@@ -36,19 +38,20 @@ export function noteLeader(leader: ProcessIdentity): () => void {
 
 /**
  * Ends whatever the last writer of `file` left running, then keeps this process's children there.
- * Returns how many processes were ended, or `undefined` if the last writer ended in good order.
+ * Returns `undefined` if the last writer ended in good order.
  */
-export async function takeOverProcesses(file: string): Promise<number | undefined> {
+export async function takeOverProcesses(file: string) {
   const orphans = readOwnJson(file, recordSchema);
-  const ended = orphans && (await endTree(orphans, () => ORPHAN_GRACE_MS));
-  recordFile = file;
+  const ended = orphans ? await endTree(orphans, () => ORPHAN_GRACE_MS) : 0;
+  // A runner that dies while it clears up hands the older runner's leavings on.
+  record = { file, startedAt: orphans?.startedAt ?? STARTED_AT };
   saveRecord();
-  return ended;
+  return orphans && { ended, startedAt: orphans.startedAt };
 }
 
 export function releaseProcesses(): void {
-  if (recordFile) remove(recordFile);
-  recordFile = undefined;
+  if (record) remove(record.file);
+  record = undefined;
 }
 
 /** Ends every process that this one has started. */
@@ -61,5 +64,7 @@ function ownTree(): ProcessTree {
 }
 
 function saveRecord(): void {
-  if (recordFile) writeAtomic(recordFile, JSON.stringify(ownTree()), { sync: false });
+  if (!record) return;
+  const content = JSON.stringify({ ...ownTree(), startedAt: record.startedAt });
+  writeAtomic(record.file, content, { sync: false });
 }

@@ -1,6 +1,6 @@
 // Everything that differs between Linux and macOS is in this file.
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 
 /** A pid is reused in time; with the start time it names one process for good. */
 export interface ProcessIdentity {
@@ -19,6 +19,8 @@ interface ProcessTable {
   find(pid: number): ProcessEntry | undefined;
   /** The variables that a process was started with, each followed by a NUL. */
   environment(pid: number): string;
+  /** The working folders of the processes of one program. */
+  foldersOf(program: string): string[];
 }
 
 const procfs: ProcessTable = {
@@ -37,12 +39,19 @@ const procfs: ProcessTable = {
     };
   },
   environment: (pid) => readProc(pid, "environ"),
+  foldersOf: (program) =>
+    procfs
+      .list()
+      .filter(({ pid }) => readProc(pid, "comm") === `${program}\n`)
+      .map(({ pid }) => readProc(pid, "cwd", readlinkSync)),
 };
 
 const bsdPs: ProcessTable = {
   list: () => psEntries("-ax"),
   find: (pid) => psEntries("-p", String(pid))[0],
   environment: (pid) => ps("-Eww", "-o", "command=", "-p", String(pid)).replace(/\s/g, "\0"),
+  foldersOf: (program) =>
+    output("/usr/sbin/lsof", ["-a", "-c", program, "-d", "cwd", "-Fn"]).match(/(?<=^n).+/gm) ?? [],
 };
 
 export const processTable = process.platform === "linux" ? procfs : bsdPs;
@@ -58,9 +67,13 @@ export function ownIdentity(): ProcessIdentity {
   return own;
 }
 
-function readProc(pid: number, file: string): string {
+function readProc(
+  pid: number,
+  file: string,
+  read: (file: string, encoding: "utf8") => string = readFileSync,
+): string {
   try {
-    return readFileSync(`/proc/${pid}/${file}`, "utf8");
+    return read(`/proc/${pid}/${file}`, "utf8");
   } catch {
     // The process has ended, or belongs to another user.
     return "";
@@ -81,5 +94,9 @@ function psEntries(...selection: string[]): ProcessEntry[] {
 }
 
 function ps(...args: string[]): string {
-  return spawnSync("/bin/ps", args, { encoding: "utf8", env: { LC_ALL: "C", TZ: "UTC" } }).stdout;
+  return output("/bin/ps", args);
+}
+
+function output(binary: string, args: string[]): string {
+  return spawnSync(binary, args, { encoding: "utf8", env: { LC_ALL: "C", TZ: "UTC" } }).stdout;
 }

@@ -87,7 +87,7 @@ function keyOf(name: string): string {
 }
 
 /** Looks at the file system instead of asking git, because `status` starts no process. */
-function findCheckout(folder: string): Checkout | undefined {
+export function findCheckout(folder: string): Checkout | undefined {
   const entry = path.join(folder, ".git");
   const stat = statSync(entry, { throwIfNoEntry: false });
   const gitDir = stat?.isFile() ? /^gitdir: (.+)$/m.exec(readText(entry) ?? "")?.[1] : entry;

@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import type * as z from "zod";
 import { RaufError } from "../../schemas/error.ts";
 import { explainIssue } from "./explain-issue.ts";
+import { readText } from "./files.ts";
 import { findLoss, findPlaces, findSyntaxFlaw, type Flaw } from "./json-source.ts";
 import { readUserText } from "./user-text.ts";
 
@@ -75,8 +75,12 @@ export function assertValid<T>(
 
 /** Reads a file that only rauf writes. One that is missing or damaged gives `undefined`. */
 export function readOwnJson<T>(file: string, schema: z.ZodType<T>): T | undefined {
+  return parseOwnJson(readText(file) ?? "", schema);
+}
+
+export function parseOwnJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
   try {
-    return schema.parse(JSON.parse(readFileSync(file, "utf8")));
+    return schema.parse(JSON.parse(text));
   } catch {
     return undefined;
   }
