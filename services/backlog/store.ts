@@ -34,6 +34,8 @@ interface Reading {
  */
 export class BacklogStore {
   readonly paths: BacklogPaths;
+  /** How often it has found the files changed by someone else. */
+  loads = 0;
   readonly #copy: string;
   readonly #report: (message: string) => void;
   readonly #inTurn = createMutex();
@@ -64,23 +66,6 @@ export class BacklogStore {
     return this.#locked(() => this.#write(backlog));
   }
 
-  /**
-   * Puts a version in the file only, for git to stage while `task` holds the lock. It does not
-   * count: the next update writes the trusted version back.
-   */
-  display(content: (backlog: Backlog) => string, task: () => Promise<unknown>): Promise<void> {
-    return this.#locked(async () => {
-      const { backlog, diverged } = this.#readAndReport();
-      if (diverged) this.#write(backlog);
-      writeAtomic(this.paths.backlog, content(backlog), { sync: false });
-      try {
-        await task();
-      } finally {
-        this.#remember({ backlog, rejected: [], diverged: true });
-      }
-    });
-  }
-
   /** Whether a run, live or crashed, owns the statuses. */
   isGuarded(): boolean {
     return existsSync(this.#copy);
@@ -103,8 +88,10 @@ export class BacklogStore {
 
   #read(): Reading {
     const fingerprints = this.#fingerprints();
-    if (this.#cached?.fingerprints !== fingerprints)
+    if (this.#cached?.fingerprints !== fingerprints) {
       this.#cached = { fingerprints, reading: this.#load() };
+      this.loads++;
+    }
     return this.#cached.reading;
   }
 

@@ -51,3 +51,10 @@ export function changeItem(backlog: Backlog, id: string, change: (item: Item) =>
   const target = findItem(backlog, id);
   return mapItems(backlog, (item) => (item === target ? change(item) : item));
 }
+
+/** The backlog with its items in progress pending again. */
+export function atRest(backlog: Backlog): Backlog {
+  return mapItems(backlog, (item) =>
+    item.status === "in_progress" ? withStatus(item, "pending") : item,
+  );
+}

@@ -1,22 +1,23 @@
-import type { Item } from "../../schemas/backlog.ts";
+import type { Backlog, Item } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
 import type { BacklogStore } from "./store.ts";
 import { changeItem, findItem, mapItems, withStatus } from "./transitions.ts";
 
-/** Returns a blocked item to pending, with the question and its answer for its next prompt. */
 export async function answerItem(store: BacklogStore, id: string, text: string): Promise<Item> {
+  return findItem(await store.update((backlog) => withAnswer(backlog, id, text)), id);
+}
+
+/** Returns a blocked item to pending, with the question and its answer for its next prompt. */
+export function withAnswer(backlog: Backlog, id: string, text: string): Backlog {
   if (!text.trim()) {
     throw new RaufError("USAGE_ERROR", `The answer for item ${id} is empty. Give some text.`);
   }
-  const backlog = await store.update((current) =>
-    changeItem(current, id, (item) => {
-      assertBlocked(item, "answered");
-      const { answeredQuestion: _earlier, ...pending } = withStatus(item, "pending");
-      const question = item.blockedReason ? { answeredQuestion: item.blockedReason } : {};
-      return { ...pending, ...question, humanAnswer: text };
-    }),
-  );
-  return findItem(backlog, id);
+  return changeItem(backlog, id, (item) => {
+    assertBlocked(item, "answered");
+    const { answeredQuestion: _earlier, ...pending } = withStatus(item, "pending");
+    const question = item.blockedReason ? { answeredQuestion: item.blockedReason } : {};
+    return { ...pending, ...question, humanAnswer: text };
+  });
 }
 
 /** Returns one blocked item to pending, or all of them. */

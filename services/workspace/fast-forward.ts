@@ -1,0 +1,61 @@
+import { leftTheBranch } from "../git/branch.ts";
+import { fieldsOf, git, gitFailure, tryGit } from "../git/git.ts";
+import { AS_THE_RUN } from "../git/history.ts";
+import { someOf, survey } from "../git/survey.ts";
+import { changedPaths, named, onPaths } from "../git/trees.ts";
+import { outsideGit, pathTest } from "./ownership.ts";
+import type { Repository } from "./repository.ts";
+
+export type FastForward = { kind: "ok" | "stale" } | { kind: "obstructed"; files: string };
+
+/** Moves the user's checkout from `parent` to a worktree's commit, without touching their edits. */
+export async function fastForward(
+  repository: Repository,
+  parent: string,
+  commit: string,
+): Promise<FastForward> {
+  const { top, paths, run } = repository;
+  const [head, ref] = (await git(top, ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"])).split(
+    "\n",
+  );
+  if (ref !== `refs/heads/${run.branch}`) throw leftTheBranch(repository, run.branch);
+  if (head !== parent) return { kind: "stale" };
+
+  // git leaves a file alone if the index has its new version already, so the live statuses stay.
+  const name = repository.nameOf(paths.backlog);
+  const backlog = (await repository.tracksBacklog()) ? [named(name)] : [];
+  await onPaths(top, ["reset", "--quiet", commit], backlog);
+  const args = [
+    ...["-c", "maintenance.auto=false", "merge", "--ff-only", "--quiet", "--no-overwrite-ignore"],
+    ...["--no-autostash", "--no-verify-signatures", commit],
+  ];
+  const result = await tryGit(top, args, { env: AS_THE_RUN });
+  if (result.ok) return { kind: "ok" };
+
+  await onPaths(top, ["reset", "--quiet", "HEAD"], backlog);
+  const state = await survey(top);
+  if (state.head !== parent) return { kind: "stale" };
+  const isUsers = pathTest([...outsideGit(state), ...state.changes.map((change) => change.path)]);
+  const files = (await changedPaths(top, parent, commit)).filter(
+    (it) => it !== name && isUsers(it),
+  );
+  if (files.length === 0) throw gitFailure(top, ["merge", "--ff-only"], result);
+  return { kind: "obstructed", files: someOf(files) };
+}
+
+/**
+ * A fast-forward that was cut short has written some files and not the index, so that they look
+ * like the user's edits. This stages those that are exactly as the commit has them.
+ */
+export async function adoptWrittenFiles({ top }: Repository, parent: string, commit: string) {
+  const files = await changedPaths(top, parent, commit);
+  await onPaths(top, ["reset", "--quiet", commit], files.map(named));
+  await tryGit(top, ["update-index", "-q", "--refresh"]);
+  const list = ["ls-files", "-z", "--modified", "--others"];
+  const differing = new Set(fieldsOf(await git(top, list)));
+  await onPaths(
+    top,
+    ["reset", "--quiet", parent],
+    files.filter((it) => differing.has(it)).map(named),
+  );
+}
