@@ -51,6 +51,7 @@ const uninterrupted = { INTERRUPT: {} };
 
 /** The life of one item in one slot. */
 export const itemMachine = setup({
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- how XState is given its types
   types: {} as { context: ItemContext; input: ItemInput; events: ItemEvent; emitted: EventBody },
   actors: {
     prepare: declared<ItemEffects["prepare"]>(),

@@ -27,6 +27,8 @@ export type Ending =
   | { kind: "error"; error: string };
 
 export interface LoopContext extends RunSetup {
+  /** Whether the checkout has been put on the run's branch. */
+  opened: boolean;
   iteration: number;
   lastSignal: "clean" | "blocked" | "needs_human" | "error";
   completedItems: string[];
@@ -54,6 +56,7 @@ export interface LoopContext extends RunSetup {
 export function startRun(setup: RunSetup, tallies: Tally[] = []): LoopContext {
   return {
     ...setup,
+    opened: false,
     iteration: 0,
     lastSignal: "clean",
     completedItems: [],

@@ -33,6 +33,7 @@ interface Step {
 
 /** The guards, actions and actors that the loop's chart names. */
 export const loopSetup = setup({
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- how XState is given its types
   types: {} as {
     context: LoopContext;
     input: RunSetup;
@@ -176,8 +177,10 @@ function changeAfter({ context, event }: Step): rules.Change {
 
 function takeOutcome(context: LoopContext, outcome: Outcome): rules.Change {
   switch (outcome.kind) {
-    case "opened":
-      return { context: { ...context, baseCommitHash: context.baseCommitHash ?? outcome.head } };
+    case "opened": {
+      const baseCommitHash = context.baseCommitHash ?? outcome.head;
+      return { context: { ...context, opened: true, baseCommitHash } };
+    }
     case "usage":
       return rules.takeUsage(context, outcome.usage, outcome.now);
     case "dispatch":

@@ -26,7 +26,8 @@ function arrowsFrom(state: AnyStateNode): string[] {
   ]) {
     if (eventType.startsWith("xstate.error") || guard === "after a crash") continue;
     const event = eventType.startsWith("xstate.") ? "" : eventType;
-    const label = event && guard ? `${event} [${guard}]` : event || (guard ?? "");
+    const condition = typeof guard === "string" ? guard : "";
+    const label = event && condition ? `${event} [${condition}]` : event || condition;
     for (const { key } of target) labels.set(key, (labels.get(key) ?? new Set()).add(label));
   }
   const from = state.parent ? state.key : "any";

@@ -1,0 +1,107 @@
+import type { Failure } from "../../machines/failure.ts";
+import type { Item } from "../../schemas/backlog.ts";
+import { oneLine } from "../../schemas/text.ts";
+import { assemble, fenced, firstBytes, lastBytes, section } from "./prompt-text.ts";
+
+/** In bytes. With the fixed text they keep a prompt within 12 KB of the instructions and the item. */
+const CAPS = {
+  reason: 500,
+  failure: 2500,
+  conflicts: 500,
+  deliveries: 1500,
+  index: 2500,
+  notes: 2500,
+};
+const INDEX_LINES = 100;
+const INDEX_LINES_BEFORE = 10;
+
+export interface PromptFacts {
+  instructions: string;
+  item: Item;
+  items: Item[];
+  /** Relative to the folder that the agent works in. */
+  backlogFile: string;
+  progressFile: string;
+  progress: string;
+  /** What the commits of the item's direct dependencies say and touch. */
+  deliveries: string;
+  lastFailure?: Failure;
+  hasEdits: boolean;
+  conflicts: string[];
+  leftParked?: string;
+}
+
+/** What never changes comes first, so that a model's cache can serve it. */
+export function itemPrompt(facts: PromptFacts): string {
+  const { item, backlogFile, progressFile } = facts;
+  return assemble(
+    facts.instructions,
+    section(
+      "Your item",
+      "Work on this item and no other, whatever the text above says about choosing one.",
+      describeItem(item),
+    ),
+    section(
+      "The answer from a human",
+      item.humanAnswer && item.answeredQuestion && `You asked: ${item.answeredQuestion}`,
+      item.humanAnswer && `The answer: ${item.humanAnswer}`,
+    ),
+    section("Earlier attempts", ...earlierAttempts(facts)),
+    section("What its dependencies delivered", firstBytes(facts.deliveries, CAPS.deliveries)),
+    section("The backlog", `For context only. All of it is in ${backlogFile}.`, index(facts)),
+    section(
+      "Notes from earlier items",
+      `The newest part of ${progressFile}:`,
+      lastBytes(facts.progress, CAPS.notes) || "(none yet)",
+    ),
+    section(
+      "When you finish",
+      "Leave your changes uncommitted. End with one signal on a line of its own: `RAUF_DONE`, `RAUF_BLOCKED:<reason>` or `RAUF_NEEDS_HUMAN:<question>`.",
+    ),
+  );
+}
+
+export function describeItem(item: Item): string {
+  const { title, description, acceptanceCriteria, notes, ...rest } = item;
+  const { humanAnswer: _a, answeredQuestion: _q, status: _s, completedAt: _c, ...fields } = rest;
+  const criteria = acceptanceCriteria.map((criterion) => `- ${criterion}`).join("\n");
+  return [
+    `### ${item.id}: ${title}`,
+    description,
+    criteria && `Acceptance criteria:\n${criteria}`,
+    notes && `Notes: ${notes}`,
+    item.specReferences?.length ? "Read the files in `specReferences` first." : "",
+    item.agentDelegation &&
+      "If you can start sub-agents, share the work as `agentDelegation` suggests.",
+    fenced(JSON.stringify(fields), "json"),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function earlierAttempts({ lastFailure, hasEdits, conflicts, leftParked }: PromptFacts) {
+  const failure = lastFailure?.kind === "conflict" ? undefined : lastFailure;
+  return [
+    hasEdits &&
+      "Edits from an earlier attempt are in the working tree: see `git diff HEAD`. Continue from them.",
+    leftParked &&
+      `Edits from an earlier attempt no longer apply, so you start clean. See them with \`git show ${leftParked}\`.`,
+    conflicts.length > 0 &&
+      `Other items have landed meanwhile, and those edits conflict with them. Resolve each conflict so that both changes work, and remove its markers, in:\n${firstBytes(conflicts.join("\n"), CAPS.conflicts)}`,
+    failure && `The last attempt failed. ${firstBytes(failure.reason, CAPS.reason)}`,
+    failure?.detail && fenced(lastBytes(failure.detail, CAPS.failure)),
+  ];
+}
+
+/** A line for each item, or in a long backlog for those around this one. */
+function index({ item, items }: PromptFacts): string {
+  const linesFrom = (start: number) =>
+    items
+      .slice(start, start + INDEX_LINES)
+      .map(({ id, status, title }) => `- ${oneLine(id, 40)} [${status}] ${oneLine(title, 60)}`)
+      .join("\n");
+  const whole = linesFrom(0);
+  if (items.length <= INDEX_LINES && Buffer.byteLength(whole) <= CAPS.index) return whole;
+  const start = Math.max(0, items.indexOf(item) - INDEX_LINES_BEFORE);
+  return `Part of its ${items.length} items:\n${firstBytes(linesFrom(start), CAPS.index)}`;
+}

@@ -1,0 +1,98 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { dispatch } from "../../machines/dispatch.ts";
+import type { LoopEffects } from "../../machines/loop-effects.ts";
+import { messageOf } from "../../schemas/error.ts";
+import { awaitsHuman } from "../../schemas/item-facts.ts";
+import { plural } from "../../schemas/text.ts";
+import { lookUpUsage } from "../agent/usage-endpoint.ts";
+import { archivedIds } from "../backlog/archive.ts";
+import { sweepBacklog } from "../backlog/sweep.ts";
+import { currentBranch } from "../git/branch.ts";
+import { git } from "../git/git.ts";
+import { excludeRuntimeFiles } from "../git/own-files.ts";
+import { pruneSetAside } from "../git/set-aside.ts";
+import { createMutex } from "../system/mutex.ts";
+import { headOfBranch } from "../workspace/prepare.ts";
+import { providerNamedBy } from "./agents.ts";
+import { clearUp, recordOwnFiles } from "./clear-up.ts";
+import { review } from "./review.ts";
+import type { RunScope } from "./run-scope.ts";
+
+/** A timer stands still while the machine is suspended, so the wall clock is read this often. */
+const CLOCK_CHECK_MS = 1000;
+
+/** What each actor of the loop's chart does. */
+export function loopEffects(scope: RunScope): LoopEffects {
+  const { repository } = scope;
+  const { store, paths, top, run } = repository;
+  // Leaving a state does not wait for its effect, and these all write to the checkout.
+  const inTurn = createMutex();
+  const recordBacklog = async () => {
+    if ((await currentBranch(top)) === run.branch)
+      await recordOwnFiles(repository, "record the backlog");
+  };
+
+  return {
+    open: () => inTurn(() => open(scope)),
+    async usageCheck({ streamed }, signal) {
+      const lookUps = scope.agents.inUse.map(async (agent) => ({
+        provider: agent.provider,
+        readings: (await lookUpUsage(agent, signal)) ?? [],
+      }));
+      return {
+        kind: "usage",
+        usage: [...streamed, ...(await Promise.all(lookUps))],
+        now: Date.now(),
+      };
+    },
+    async select(request, signal) {
+      scope.poll();
+      signal.throwIfAborted();
+      const { items } = store.read();
+      const archived = archivedIds(paths);
+      return dispatch(request, { items, archived, providerOf: providerNamedBy, now: Date.now() });
+    },
+    wait: waitUntil,
+    async sleep(time, signal) {
+      await inTurn(recordBacklog);
+      return waitUntil(time, signal);
+    },
+    review: (request, signal) => inTurn(() => review(scope, request, signal)),
+    close: () =>
+      inTurn(async () => {
+        await clearUp(repository);
+        await store.endGuarding();
+        await recordBacklog();
+        return { kind: "closed", questions: store.read().items.filter(awaitsHuman).length };
+      }),
+  };
+}
+
+async function open({ repository, marker, from }: RunScope) {
+  const { store, paths, top, run } = repository;
+  await excludeRuntimeFiles(repository);
+  await clearUp(repository);
+  if (from !== run.branch) await git(top, ["switch", "--quiet", "--create", run.branch]);
+  if (marker.options?.autoSweep && !store.isGuarded() && run.options.review !== "alone") {
+    await sweepBacklog(store, { minAgeDays: marker.options.sweepMinAgeDays }).then(
+      ({ archivedCount }) =>
+        archivedCount && repository.notice(`Archived ${plural(archivedCount, "done item")}.`),
+      (error: unknown) =>
+        repository.notice(`Auto-sweep failed: ${messageOf(error)}`, undefined, "warning"),
+    );
+  }
+  await store.beginGuarding();
+  await Promise.all([
+    recordOwnFiles(repository, "record the backlog and set-up"),
+    pruneSetAside(paths),
+  ]);
+  return { kind: "opened", head: await headOfBranch(repository) } as const;
+}
+
+async function waitUntil({ until }: { until?: number }, signal: AbortSignal) {
+  if (until === undefined) return new Promise<never>(() => {});
+  while (Date.now() < until) {
+    await delay(Math.min(until - Date.now(), CLOCK_CHECK_MS), undefined, { signal });
+  }
+  return { kind: "woke" } as const;
+}

@@ -1,0 +1,48 @@
+import { criticalPath, forecast, speedUpOf } from "../../machines/forecast.ts";
+import { doneTest } from "../../machines/scheduler.ts";
+import { dependenciesOf } from "../../schemas/item-facts.ts";
+import type { RunPlan } from "../../schemas/plan.ts";
+import type { RunFlags } from "../../schemas/run-options.ts";
+import { archivedIds } from "../backlog/archive.ts";
+import { BacklogStore } from "../backlog/store.ts";
+import { atRest } from "../backlog/transitions.ts";
+import { assertRunnable } from "../backlog/validate.ts";
+import type { BacklogPaths } from "../project/paths.ts";
+import { requireMarker } from "../project/settings.ts";
+import { resolveOptions } from "./options.ts";
+import { withRequeued } from "./requeue.ts";
+
+const USUAL_SIZES = [2, 4, 8];
+
+/** What a run with these flags would do. It changes nothing. */
+export function planRun(paths: BacklogPaths, flags: RunFlags): RunPlan {
+  const marker = requireMarker(paths);
+  const backlog = atRest(withRequeued(new BacklogStore(paths).read(), { verb: "run", flags }));
+  assertRunnable(backlog, paths);
+  const { items } = backlog;
+  const options = resolveOptions(paths, marker, flags, items);
+  const { provider, verifyCommand, maxIterations, parallel: workers = 1 } = options;
+  const archived = archivedIds(paths);
+  const order = forecast(items, archived, workers);
+  const runs = new Set(order.map(({ itemId }) => itemId));
+  const isDone = doneTest(items, archived);
+  const sizes = [...new Set([workers, ...USUAL_SIZES])].toSorted((a, b) => a - b);
+  return {
+    workers,
+    provider,
+    verifyCommand,
+    maxIterations,
+    order,
+    criticalPath: criticalPath(items.filter(({ id }) => runs.has(id))),
+    speedUps: sizes.map((size) => ({
+      workers: size,
+      speedUp: speedUpOf(size === workers ? order : forecast(items, archived, size)),
+    })),
+    stuck: items
+      .filter((item) => item.status === "pending" && !runs.has(item.id))
+      .map((item) => ({
+        itemId: item.id,
+        waitsFor: dependenciesOf(item).filter((id) => !isDone(id) && !runs.has(id)),
+      })),
+  };
+}

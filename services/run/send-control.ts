@@ -1,0 +1,20 @@
+import type { ControlEvent } from "../../schemas/control.ts";
+import { BacklogStore } from "../backlog/store.ts";
+import { answerItem } from "../backlog/unblock.ts";
+import type { BacklogPaths } from "../project/paths.ts";
+import { post } from "./inbox.ts";
+
+/** The one way into a loop. Says whether a live one has taken the event. */
+export async function sendControl(
+  paths: BacklogPaths,
+  event: ControlEvent,
+): Promise<{ live: boolean }> {
+  const store = new BacklogStore(paths);
+  if (event.type === "ANSWER") await answerItem(store, event.itemId, event.text);
+  const live = await post(paths, event);
+  if (!live && event.type === "ANSWER") {
+    const { answerStoppedLoop } = await import("./stopped-loop.ts");
+    answerStoppedLoop(store, event.itemId);
+  }
+  return { live };
+}

@@ -1,0 +1,65 @@
+import { forecast, speedUpOf } from "../../machines/forecast.ts";
+import type { Item } from "../../schemas/backlog.ts";
+import type { EventBody } from "../../schemas/events.ts";
+import type { RunFlags, RunOptions } from "../../schemas/run-options.ts";
+import { plural } from "../../schemas/text.ts";
+import { archivedIds } from "../backlog/archive.ts";
+import type { BacklogPaths } from "../project/paths.ts";
+import type { Agents } from "./agents.ts";
+
+const HINT = { workers: 4, speedUp: 1.5, items: 4 };
+
+interface StartFacts {
+  paths: BacklogPaths;
+  items: Item[];
+  options: RunOptions;
+  flags: RunFlags;
+  branches: { from: string; to: string };
+  checks: Awaited<ReturnType<Agents["check"]>>;
+  rebuilt: boolean;
+  fresh: boolean;
+}
+
+/** What a user should know before they go to bed. */
+export function startNotices(facts: StartFacts, fromTakeover: string[]): EventBody[] {
+  const { paths, items, options, flags, branches, checks, fresh } = facts;
+  const { parallel, maxIterations, maxCost } = options;
+  const order = options.review === "alone" ? [] : forecast(items, archivedIds(paths), HINT.workers);
+  const speedUp = speedUpOf(order);
+  const notes = [
+    ...fromTakeover,
+    facts.rebuilt &&
+      "state.json has no snapshot that can be restored, so the run is rebuilt from the backlog and git.",
+    branches.from !== branches.to &&
+      `Switching from ${branches.from} to the new branch ${branches.to}.`,
+    parallel === undefined
+      ? "This checkout is the run's until it stops: edit nothing in it."
+      : `Working in up to ${plural(parallel, "worktree")}. This checkout is touched only to land.`,
+    ...checks.map((check) => check.pays),
+    parallel === undefined &&
+      order.length >= HINT.items &&
+      speedUp >= HINT.speedUp &&
+      `With --parallel ${HINT.workers}, this backlog could finish about ${speedUp.toFixed(1)} times as fast.`,
+  ];
+  const warnings = [
+    order.length > 0 &&
+      options.verifyCommand === "" &&
+      (flags.verify === false
+        ? "With --no-verify, nothing will be checked."
+        : "There is no verify command, so nothing will be checked. Set profile.verify in .rauf.json."),
+    fresh &&
+      maxIterations < order.length &&
+      `${plural(maxIterations, "iteration")} cannot finish ${plural(order.length, "item")}. Raise the budget with --iterations, or resume afterwards.`,
+    ...checks.map(
+      ({ provider, reportsCost }) =>
+        maxCost !== undefined &&
+        !reportsCost &&
+        `${provider} reports no cost, so --max-cost cannot stop it.`,
+    ),
+  ];
+  return [...notices("info", notes), ...notices("warning", warnings)];
+}
+
+function notices(level: "info" | "warning", messages: (string | false | undefined)[]): EventBody[] {
+  return messages.flatMap((message) => (message ? [{ type: "notice", level, message }] : []));
+}

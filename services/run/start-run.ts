@@ -1,0 +1,47 @@
+import { isLive } from "../../schemas/state.ts";
+import { BacklogStore } from "../backlog/store.ts";
+import { requireMarker } from "../project/settings.ts";
+import { inspectLock } from "../state/run-lock.ts";
+import { readSavedRun } from "../state/state-file.ts";
+import { launch } from "./launch.ts";
+import { preflight } from "./preflight.ts";
+import { withRequeued } from "./requeue.ts";
+import type { NotResumed, RunHandle, RunRequest } from "./run-request.ts";
+import { post } from "./inbox.ts";
+import { takeOver, waitForStoppingRun } from "./take-over.ts";
+
+/** Starts a run in this process, or continues one that crashed. A refusal is thrown. */
+export async function startRun(request: RunRequest): Promise<RunHandle | NotResumed> {
+  const { paths } = request;
+  const store = new BacklogStore(paths);
+  // After a crash the marker may be missing until it has been put back.
+  if (!store.isGuarded()) requireMarker(paths);
+  await waitForStoppingRun(paths);
+  if (await resumeLiveLoop(request, store)) return { started: false, reason: "loop_is_live" };
+
+  const takeover = await takeOver(paths);
+  try {
+    const checked = await preflight(request, store, takeover);
+    const declined = "started" in checked;
+    await store.update((backlog) => withRequeued(backlog, request));
+    if (!declined) return launch(request, checked, store, takeover);
+    takeover.release();
+    return checked;
+  } catch (error) {
+    takeover.release();
+    throw error;
+  }
+}
+
+/** A live loop can take answers, and be woken from a sleep. */
+async function resumeLiveLoop(request: RunRequest, store: BacklogStore): Promise<boolean> {
+  const { paths, verb, answers = [] } = request;
+  if (verb !== "resume" || !inspectLock(paths).alive) return false;
+  const status = readSavedRun(paths)?.state?.status;
+  if (status === undefined || !isLive(status)) return false;
+  if (answers.length === 0 && status !== "sleeping_limit") return false;
+  await store.update((backlog) => withRequeued(backlog, request));
+  for (const answer of answers) await post(paths, { type: "ANSWER", ...answer });
+  if (answers.length === 0) await post(paths, { type: "RESUME" });
+  return true;
+}

@@ -1,0 +1,70 @@
+import { startRun } from "../../machines/loop-context.ts";
+import { loopMachine } from "../../machines/loop-machine.ts";
+import type { LoopMachineEvent } from "../../machines/loop-setup.ts";
+import { hasCode } from "../../schemas/error.ts";
+import { awaitsHuman } from "../../schemas/item-facts.ts";
+import { isLive, type LoopState } from "../../schemas/state.ts";
+import type { BacklogStore } from "../backlog/store.ts";
+import { completeLog } from "../state/event-writer.ts";
+import { Journal } from "../state/journal.ts";
+import { acquireRunLock } from "../state/run-lock.ts";
+import { readSavedRun } from "../state/state-file.ts";
+import { resolveOptions } from "./options.ts";
+
+export function answerEvent(store: BacklogStore, itemId: string): LoopMachineEvent {
+  return { type: "ANSWER", itemId, questionsLeft: store.read().items.filter(awaitsHuman).length };
+}
+
+/** Applies an answer to the snapshot of a resting loop. No resting state has an effect to set off. */
+export function answerStoppedLoop(store: BacklogStore, itemId: string): void {
+  const { paths } = store;
+  const lock = lockUnlessTaken(store);
+  try {
+    const { state, snapshot, announced = [] } = readSavedRun(paths) ?? {};
+    // A loop that crashed, or has started meanwhile, finds the answer in the backlog.
+    if (!lock || !state || isLive(state.status)) return;
+    const resting = snapshot ?? rebuild(store, state);
+    completeLog(paths, announced);
+    const journal = new Journal(paths, {
+      written() {},
+      failed(error) {
+        throw error;
+      },
+    });
+    const actor = journal.follow(loopMachine, { input: resting.context, snapshot: resting });
+    actor.start().send(answerEvent(store, itemId));
+    journal.flush();
+    journal.close();
+  } finally {
+    lock?.release();
+  }
+}
+
+function lockUnlessTaken({ paths }: BacklogStore) {
+  try {
+    return acquireRunLock(paths);
+  } catch (error) {
+    if (hasCode(error, "LOCK_CONFLICT")) return undefined;
+    throw error;
+  }
+}
+
+function rebuild({ paths }: BacklogStore, state: LoopState) {
+  const { startedAt, iteration, completedItems, blockedItems, deferredItems = [] } = state;
+  const context = startRun({
+    startedAt,
+    branch: state.branch ?? "",
+    options: {
+      ...resolveOptions(paths, { rauf: true }, {}, []),
+      maxIterations: state.maxIterations,
+    },
+    costIsEstimate: state.costIsEstimate ?? false,
+    baseCommitHash: state.baseCommitHash ?? null,
+    unreviewed: [],
+  });
+  Object.assign(context, { iteration, completedItems, blockedItems, deferredItems });
+  context.spend = state.spend ?? context.spend;
+  if (state.error) context.ending = { kind: "error", error: state.error };
+  if (state.reviewPending) [context.options.review, context.review.stage] = ["fix", "begun"];
+  return loopMachine.resolveState({ value: state.status, context });
+}
