@@ -122,3 +122,23 @@ test("import reads a file or standard input, and a dry run adds nothing", async 
   expect((await finished).stdout).toContain("Added 1 item.");
   expect(items()).toMatchObject([{ id: "001", title: "From gh" }]);
 });
+
+test("an answer is stored as typed, and starts no loop", async () => {
+  const { json, items, spawns } = backlogOf({ items: [item("003", { status: "blocked" })] });
+  const text = '- use "Postgres" $(now)\n';
+  expect(await json("answer", ".", "003", text)).toEqual({ answered: "003", status: "pending" });
+  expect(items()).toMatchObject([{ status: "pending", humanAnswer: text }]);
+  expect(spawns()).toEqual([]);
+});
+
+test("reset archives done items, and with --clear the rest, which satisfy no dependency", async () => {
+  const { json, statuses } = backlogOf({
+    items: [item("001", { status: "done" }), item("002", { status: "in_progress" })],
+  });
+  expect(await json("reset", "--yes")).toMatchObject({ sweptCount: 1, stalledResetCount: 1 });
+  expect(statuses()).toEqual({ "002": "pending" });
+  expect(await json("reset", "--yes", "--clear")).toMatchObject({ sweptCount: 0, clearedCount: 1 });
+  expect(await json("archive", "list")).toMatchObject([{ count: 2 }]);
+  expect(await json("add", "--title", "A", "--depends-on", "002")).toHaveProperty("error");
+  expect(await json("add", "--title", "A", "--depends-on", "001")).toMatchObject({ id: "003" });
+});

@@ -104,6 +104,14 @@ export const importFile = declareVerb({
   },
 });
 
+export const answer = declareVerb({
+  name: "backlog answer",
+  describe: "Answer a blocked item and return it to pending, without starting a loop",
+  target,
+  positionals: { id, text: { describe: "The answer, for the item's next prompt" } },
+  examples: { 'rauf backlog answer . 003 "Use Postgres"': "Answer the question of item 003" },
+});
+
 export const unblock = declareVerb({
   name: "backlog unblock",
   describe: "Return blocked items to pending",
@@ -136,6 +144,16 @@ export const sweep = declareVerb({
   },
 });
 
+export const reset = declareVerb({
+  name: "backlog reset",
+  describe: "Forget the last run and archive the done items",
+  target,
+  flags: {
+    clear: flag.toggle("Also archive the unfinished items, which empties the backlog"),
+    yes: flag.yes,
+  },
+});
+
 export const archiveList = declareVerb({
   name: "backlog archive list",
   describe: "List the archive's months",
@@ -164,10 +182,12 @@ export const backlogVerbs: Verb[] = [
   handledBy(importFile, () => import("../commands/backlog/import.ts")),
   handledBy(edit, () => import("../commands/backlog/edit.ts")),
   handledBy(remove, () => import("../commands/backlog/delete.ts")),
+  handledBy(answer, () => import("../commands/backlog/answer.ts")),
   handledBy(unblock, () => import("../commands/backlog/unblock.ts")),
   handledBy(validate, () => import("../commands/backlog/validate.ts")),
   handledBy(restore, () => import("../commands/backlog/restore.ts")),
   handledBy(sweep, () => import("../commands/backlog/sweep.ts")),
+  handledBy(reset, () => import("../commands/backlog/reset.ts")),
   handledBy(archiveList, () => import("../commands/backlog/archive-list.ts")),
   handledBy(archiveView, () => import("../commands/backlog/archive-view.ts")),
   handledBy(archivePurge, () => import("../commands/backlog/archive-purge.ts")),

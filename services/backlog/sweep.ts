@@ -1,4 +1,4 @@
-import type { Backlog, Item } from "../../schemas/backlog.ts";
+import type { Item } from "../../schemas/backlog.ts";
 import { addToArchive, monthOf } from "./archive.ts";
 import type { BacklogStore } from "./store.ts";
 
@@ -18,17 +18,24 @@ export async function sweepBacklog(
   const isDue = ({ status, completedAt }: Item) =>
     status === "done" && (minAgeDays === 0 || Date.parse(completedAt ?? "") <= latest);
 
-  let swept: Item[] = [];
-  const sweep = (backlog: Backlog) => {
-    swept = backlog.items.filter(isDue);
-    if (swept.length === 0 || dryRun) return backlog;
-    addToArchive(store.paths, swept);
-    return { ...backlog, items: backlog.items.filter((item) => !isDue(item)) };
-  };
-  if (dryRun) sweep(store.read());
-  else await store.update(sweep);
+  const swept = dryRun ? store.read().items.filter(isDue) : await archiveWhere(store, isDue);
   return {
     archivedCount: swept.length,
     archivedMonths: [...new Set(swept.map(monthOf))].toSorted(),
   };
+}
+
+/** Moves items from the backlog to the archive, and gives them. */
+export async function archiveWhere(
+  store: BacklogStore,
+  isDue: (item: Item) => boolean,
+): Promise<Item[]> {
+  let moved: Item[] = [];
+  await store.update((backlog) => {
+    moved = backlog.items.filter(isDue);
+    if (moved.length === 0) return backlog;
+    addToArchive(store.paths, moved);
+    return { ...backlog, items: backlog.items.filter((item) => !isDue(item)) };
+  });
+  return moved;
 }
