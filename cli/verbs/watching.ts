@@ -22,10 +22,37 @@ export const status = declareVerb({
   },
 });
 
+export const follow = declareVerb({
+  name: "follow",
+  describe: "Show the run from its start, and live until it ends",
+  target: "backlog",
+  flags: { verbose: flag.toggle("Show each agent start, tool call and verify too") },
+});
+
+export const log = declareVerb({
+  name: "log",
+  describe: "Show the end of rauf.log, or what the agent said and did on an item",
+  target: "backlog",
+  flags: {
+    tail: flag.integer("N", "How many lines (default: 20, or all with --item)", { min: 0 }),
+    follow: flag.alias(flag.toggle("Keep printing new lines"), "f"),
+    item: flag.word("ID", 'Show the transcripts of this item, or of "review"'),
+  },
+  examples: { "rauf log --item 003": "Show every attempt at item 003" },
+});
+
 export const progress = declareVerb({
   name: "progress",
   describe: "Show the notes that agents have left in progress.md",
   target: "backlog",
+});
+
+export const report = declareVerb({
+  name: "report",
+  describe: "Show what was done and what it cost, what is left and why",
+  target: "backlog",
+  flags: { markdown: flag.toggle("Print Markdown for a pull request") },
+  examples: { "rauf report --markdown": "Print the body of a pull request" },
 });
 
 export const wait = declareVerb({
@@ -58,7 +85,10 @@ export const projectsStatus = declareVerb({
 
 export const watchingVerbs: Verb[] = [
   handledBy(status, () => import("../commands/status.ts")),
+  handledBy(follow, () => import("../commands/follow.ts")),
+  handledBy(log, () => import("../commands/log.ts")),
   handledBy(progress, () => import("../commands/progress.ts")),
+  handledBy(report, () => import("../commands/report.ts")),
   handledBy(wait, () => import("../commands/loop/wait.ts")),
   handledBy(projectsList, () => import("../commands/projects/list.ts")),
   handledBy(projectsStatus, () => import("../commands/projects/status.ts")),

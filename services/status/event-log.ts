@@ -9,7 +9,6 @@ import { inspectLock } from "../state/run-lock.ts";
 import { listDirectory } from "../system/files.ts";
 import { followLines, type FollowOptions, type LineBatch } from "./follow-lines.ts";
 import {
-  lastLines,
   type Line,
   linesBackward,
   linesFrom,
@@ -42,8 +41,15 @@ function parseRecord(line: string): LogRecord | undefined {
   return recordSchema.safeParse(parseJson(line)).data;
 }
 
+/** The last event that is not a transition: an answer to a stopped loop adds one after its end. */
 export function lastEvent(file: string): LoopEvent | undefined {
-  return withOpenFile(file, (descriptor) => parseEvent(lastLines(descriptor, 1)[0]?.text ?? ""));
+  return withOpenFile(file, (descriptor) => {
+    for (const { text } of linesBackward(descriptor)) {
+      const event = parseEvent(text);
+      if (event && event.type !== "state_changed") return event;
+    }
+    return undefined;
+  });
 }
 
 /** The logs that are kept of a backlog's earlier runs, newest first. */

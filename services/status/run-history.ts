@@ -4,7 +4,7 @@ import type { Item } from "../../schemas/backlog.ts";
 import type { LoopEvent } from "../../schemas/events.ts";
 import type { ItemEffort, Report } from "../../schemas/report.ts";
 import type { BacklogPaths } from "../project/paths.ts";
-import { lastEvent, lastRecord, pastRunLogs, readEvents } from "./event-log.ts";
+import { lastEvent, pastRunLogs, readEvents } from "./event-log.ts";
 
 /** A few lines per attempt. Telemetry and transitions, the bulk of a log, are never decoded. */
 const TYPES = [
@@ -88,8 +88,7 @@ function readRun(log: string, history: History): void {
     if (absorb(item, event) === "left") inFlight.delete(event.itemId);
     else inFlight.set(event.itemId, time);
   });
-  if (clock !== undefined)
-    totals.durationMs += Date.parse(lastRecord(log)?.timestamp ?? "") - clock;
+  if (clock !== undefined) totals.durationMs += Date.parse(lastEvent(log)?.timestamp ?? "") - clock;
 }
 
 function absorb(item: ItemHistory, event: LoopEvent): "left" | void {

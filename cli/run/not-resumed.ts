@@ -1,0 +1,25 @@
+import { type BacklogPaths, commandFor } from "../../services/project/paths.ts";
+import type { NotResumed } from "../../services/run/run-request.ts";
+import { deriveStatus } from "../../services/status/derive-status.ts";
+import { exitCodeOf } from "../../services/status/exit-code.ts";
+import type { Output } from "../frame/output.ts";
+import { printSummary } from "../view/watch-run.ts";
+
+/** Says why `resume` started nothing, and gives the exit code. */
+export async function reportNotResumed(
+  paths: BacklogPaths,
+  { reason }: NotResumed,
+  out: Output,
+  ndjson: boolean,
+): Promise<number> {
+  const reply = { resumed: false, reason };
+  const texts = {
+    all_items_done: "Nothing to resume: every item is done.",
+    no_eligible_items: "Nothing to resume: no item can run.",
+    loop_is_live: `The loop is already running, and has been told. Watch it: ${commandFor(paths, "follow")}`,
+  };
+  if (ndjson) out.print(JSON.stringify(reply));
+  else out.report(reply, () => texts[reason]);
+  if (reason === "no_eligible_items" && !ndjson) await printSummary(paths, out);
+  return reason === "loop_is_live" ? 0 : exitCodeOf(deriveStatus(paths));
+}

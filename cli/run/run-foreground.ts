@@ -1,0 +1,47 @@
+import type { LoopEvent } from "../../schemas/events.ts";
+import { plain } from "../../schemas/text.ts";
+import type { RunRequest } from "../../services/run/run-request.ts";
+import { deriveStatus } from "../../services/status/derive-status.ts";
+import { exitCodeOf } from "../../services/status/exit-code.ts";
+import type { Output } from "../frame/output.ts";
+import { openRunView } from "../view/run-view.ts";
+import { printSummary } from "../view/watch-run.ts";
+import { hostRun } from "./host-run.ts";
+import { reportNotResumed } from "./not-resumed.ts";
+
+export interface Presentation {
+  ndjson?: boolean;
+  inspect?: boolean;
+  /** Off for a run that is only the first part of something. */
+  summary?: boolean;
+}
+
+/** Starts a run, shows it, says how it ended, and gives the exit code. */
+export async function runForeground(
+  request: RunRequest,
+  out: Output,
+  { ndjson = false, inspect, summary = true }: Presentation = {},
+): Promise<number> {
+  const { paths } = request;
+  const view = ndjson || out.json || out.quiet ? undefined : await openRunView(paths, out);
+  const tell = (text: string) => (view ? view.tell(text) : out.warn(text));
+  const onEvent = (event: LoopEvent) => {
+    if (ndjson) out.print(JSON.stringify(event));
+    view?.show([event]);
+    request.onEvent?.(event);
+  };
+  const onStart = (_run: unknown, url?: string) => {
+    if (url) tell(`Inspector: ${url}`);
+  };
+  const result = await hostRun({ ...request, onEvent }, { inspect, tell, onStart }).finally(() =>
+    view?.close(),
+  );
+  if ("started" in result) return reportNotResumed(paths, result, out, ndjson);
+
+  const status = deriveStatus(paths);
+  if (ndjson) out.print(JSON.stringify(result));
+  else if (out.json) out.report(result, () => "");
+  else if (view && summary) await printSummary(paths, out);
+  else if (status.error) out.warn(`Error: ${plain(status.error)}`);
+  return exitCodeOf(status);
+}

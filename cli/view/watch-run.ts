@@ -1,0 +1,50 @@
+import type { LoopEvent } from "../../schemas/events.ts";
+import type { BacklogPaths } from "../../services/project/paths.ts";
+import { followEvents, lastRecord, readEvents, runnerOf } from "../../services/status/event-log.ts";
+import { followLines } from "../../services/status/follow-lines.ts";
+import { buildReport } from "../../services/status/report.ts";
+import type { Output } from "../frame/output.ts";
+import { NARRATED } from "./narration.ts";
+import { summaryText } from "./report-text.ts";
+import { openRunView } from "./run-view.ts";
+
+/** Telemetry further back than this says nothing about the items that are in flight now. */
+const RECENT_EVENTS = 2000;
+
+/** Shows a run from its start until it ends, or until nobody reads. */
+export async function watchRun(paths: BacklogPaths, out: Output, verbose = false): Promise<void> {
+  const view = await openRunView(paths, out, verbose);
+  const sinceSeq = verbose
+    ? 0
+    : Math.max(0, (lastRecord(paths.eventsLog)?.seq ?? 0) - RECENT_EVENTS);
+  const earlier: LoopEvent[] = [];
+  readEvents(paths.eventsLog, { types: [...NARRATED, "llm_exited"] }, (event) => {
+    if (event.seq < sinceSeq) earlier.push(event);
+    return event.seq < sinceSeq;
+  });
+  try {
+    view.show(earlier);
+    const options = { sinceSeq, signal: out.closed, writer: runnerOf(paths) };
+    for await (const { events } of followEvents(paths.eventsLog, options)) {
+      view.show(events);
+      await out.flush();
+    }
+  } finally {
+    view.close();
+  }
+  await printSummary(paths, out);
+}
+
+/** The same for a program: each line as it stands in the log, whether or not this version knows its type. */
+export async function streamRun(paths: BacklogPaths, out: Output): Promise<void> {
+  const options = { signal: out.closed, writer: runnerOf(paths) };
+  for await (const { lines } of followLines(paths.eventsLog, options)) {
+    if (lines.length > 0) out.print(lines.join("\n"));
+    await out.flush();
+  }
+}
+
+export async function printSummary(paths: BacklogPaths, out: Output): Promise<void> {
+  if (out.closed.aborted || out.quiet) return;
+  out.say(`\n${summaryText(await buildReport(paths, { lastRunOnly: true }), out.colors)}`);
+}
