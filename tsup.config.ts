@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import type { Plugin } from "esbuild";
 import { defineConfig } from "tsup";
+import { pagePlugin } from "./scripts/page/plugin.ts";
 import { licensesPlugin } from "./scripts/licenses.ts";
 
 /** yargs imports these for laying out text, and they take 27 ms to load. This loads them on use. */
@@ -27,7 +28,7 @@ export default defineConfig({
   outExtension: () => ({ js: ".js" }),
   target: "node20",
   clean: true,
-  esbuildPlugins: [lazyLayout, licensesPlugin(["preact"])],
+  esbuildPlugins: [lazyLayout, licensesPlugin(["preact"]), pagePlugin],
   esbuildOptions(options) {
     options.supported = { "dynamic-import": false };
     options.inject = ["scripts/import-meta.ts"];

@@ -1,0 +1,42 @@
+import { useState } from "preact/hooks";
+import type { ProjectProps } from "../project/project.tsx";
+import { Questions } from "../project/questions.tsx";
+import { StopDialog } from "../project/run-dialogs.tsx";
+import { post } from "../shell/api.ts";
+import { Dialog, Empty, Problem, useAction } from "../shell/parts.tsx";
+
+/** The three events that a person can send to the loop. */
+export function EventButtons(props: ProjectProps) {
+  const { place, status } = props;
+  const [dialog, setDialog] = useState<"cancel" | "answer">();
+  const { busy, error, run } = useAction();
+  const close = () => setDialog(undefined);
+  const asking = status.backlogSummary.needsHuman > 0;
+  return (
+    <section>
+      <h3>Send</h3>
+      <div class="events">
+        <button
+          disabled={busy}
+          onClick={() => run(() => post("control", { ...place }, { type: "RESUME" }))}
+        >
+          RESUME
+        </button>
+        <button disabled={!status.lock.alive} onClick={() => setDialog("cancel")}>
+          CANCEL
+        </button>
+        <button disabled={!asking} onClick={() => setDialog("answer")}>
+          ANSWER
+        </button>
+      </div>
+      <Problem text={error} />
+      {dialog === "cancel" && <StopDialog place={place} onClose={close} />}
+      {dialog === "answer" && (
+        <Dialog title="Open questions" onClose={close}>
+          <Questions {...props} />
+          {!asking && <Empty>Every question is answered.</Empty>}
+        </Dialog>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,72 @@
+import "./item.css";
+import { useState } from "preact/hooks";
+import type { ProjectProps } from "../project/project.tsx";
+import { post } from "../shell/api.ts";
+import { OutcomeBadge } from "../shell/badges.tsx";
+import { useView } from "../shell/live.ts";
+import { Dialog, Problem, useAction } from "../shell/parts.tsx";
+import { go } from "../shell/route.ts";
+import { formatSpend } from "../../../schemas/format.ts";
+import { ItemDiff } from "./item-diff.tsx";
+import { ItemForm } from "./item-form.tsx";
+import { Transcript, Verify } from "./item-output.tsx";
+import { Overview } from "./item-overview.tsx";
+
+const SECTIONS = ["Overview", "Activity", "Verify", "Diff"] as const;
+
+export function ItemSheet({ id, ...project }: ProjectProps & { id: string }) {
+  const { place, status, items } = project;
+  const query = { ...place, id };
+  const { data: item, error } = useView("item", query, "backlog");
+  const history = useView("history", query, "run").data;
+  const active = status.activeItems.find(({ itemId }) => itemId === id);
+  const [section, setSection] = useState<(typeof SECTIONS)[number]>(
+    active ? "Activity" : "Overview",
+  );
+  const [editing, setEditing] = useState(false);
+  const action = useAction();
+  const row = items.find((candidate) => candidate.id === id);
+  const title = (
+    <>
+      <code>{id}</code> {row?.title}
+    </>
+  );
+
+  return (
+    <>
+      <Dialog sheet title={title} onClose={() => go({ item: undefined })}>
+        <Problem text={error ?? action.error} />
+        {item && row && (
+          <>
+            <div class="item-facts">
+              <p class="facts">
+                <OutcomeBadge outcome={row.outcome} />
+                <span>{item.type}</span>
+                <span>priority {item.priority}</span>
+                {history && <span>{formatSpend(history.spend, status.costIsEstimate)}</span>}
+              </p>
+              {item.status === "blocked" && row.outcome !== "needs_human" && (
+                <button onClick={() => action.run(() => post("unblock", query))}>Unblock</button>
+              )}
+              <button onClick={() => setEditing(true)}>Edit</button>
+            </div>
+            <nav class="tabs">
+              {SECTIONS.map((name) => (
+                <button aria-current={name === section} onClick={() => setSection(name)}>
+                  {name}
+                </button>
+              ))}
+            </nav>
+            {section === "Overview" && (
+              <Overview {...project} item={item} row={row} attempts={history?.attempts ?? []} />
+            )}
+            {section === "Activity" && <Transcript query={query} status={status} />}
+            {section === "Verify" && history && <Verify result={history.verify} />}
+            {section === "Diff" && <ItemDiff query={query} stage={active?.state ?? item.status} />}
+          </>
+        )}
+      </Dialog>
+      {editing && item && <ItemForm place={place} item={item} onClose={() => setEditing(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import { formatCount, formatDuration } from "../../../schemas/format.ts";
+import { useNow } from "../shell/live.ts";
+import { linkWith } from "../shell/route.ts";
+import type { ProjectProps } from "./project.tsx";
+
+/** What each item in flight is doing right now. */
+export function Workers({ status: { activeItems, activity }, items }: ProjectProps) {
+  const now = useNow(activeItems.length > 0);
+  if (activeItems.length === 0) return null;
+  return (
+    <div class="workers">
+      {activeItems
+        .toSorted((a, b) => a.slot - b.slot)
+        .map(({ itemId, slot, state, attempt, startedAt }) => {
+          const { doing, spend } = activity.find((seen) => seen.itemId === itemId) ?? {};
+          return (
+            <a class="panel worker" key={slot} href={linkWith({ item: itemId })}>
+              <b class="clip">
+                <code>{itemId}</code> {items.find(({ id }) => id === itemId)?.title}
+              </b>
+              <p class="facts">
+                <span class="dot info alive">{state}</span>
+                <span>{formatDuration(now - Date.parse(startedAt))}</span>
+                {attempt > 1 && <span>attempt {attempt}</span>}
+                {spend && <span>{formatCount(spend.inputTokens + spend.outputTokens)} tokens</span>}
+              </p>
+              <code class="doing clip">{doing}</code>
+            </a>
+          );
+        })}
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+import "./timeline.css";
+import { useMemo, useState } from "preact/hooks";
+import type { Attempt, Span } from "../../../schemas/dashboard.ts";
+import { formatDuration } from "../../../schemas/format.ts";
+import { oneLine } from "../../../schemas/text.ts";
+import type { ProjectProps } from "../project/project.tsx";
+import { RunChoice } from "../project/run-choice.tsx";
+import { Legend, OUTCOMES } from "../shell/badges.tsx";
+import { useNow, useView } from "../shell/live.ts";
+import { Empty, Problem } from "../shell/parts.tsx";
+import { linkWith } from "../shell/route.ts";
+import { useZoom } from "../shell/zoom.tsx";
+
+const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600];
+
+export function Timeline(props: ProjectProps) {
+  const { place, route } = props;
+  const [page, setPage] = useState(0);
+  const { data, error } = useView("timeline", { ...place, run: route.run, page }, "run");
+  const { zoom, buttons } = useZoom([1, 2, 4, 8, 16, 32], 1);
+  const { attempts = [], earlier = 0, later = 0 } = data ?? {};
+  const second = Math.ceil(useNow(attempts.some(({ end }) => end === undefined)) / 1000);
+  const lanes = useMemo(
+    () => <Lanes attempts={attempts} now={second * 1000} zoom={zoom} />,
+    [data, second, zoom, location.hash],
+  );
+  return (
+    <section class="panel">
+      <div class="toolbar">
+        <RunChoice {...props} />
+        <Legend outcomes={["done", "in_progress", "needs_human", "failed", "interrupted"]} />
+        {earlier > 0 && <button onClick={() => setPage(page + 1)}>{earlier} earlier</button>}
+        {later > 0 && <button onClick={() => setPage(page - 1)}>{later} later</button>}
+        {buttons}
+      </div>
+      <Problem text={error} />
+      {attempts.length > 0 ? lanes : data && <Empty>No attempt has been made in this run.</Empty>}
+    </section>
+  );
+}
+
+function Lanes({ attempts, now, zoom }: { attempts: Attempt[]; now: number; zoom: number }) {
+  const start = Math.min(...attempts.map((attempt) => attempt.start));
+  const whole = { start, end: Math.max(start + 1000, ...attempts.map(({ end = now }) => end)) };
+  const slots = [...new Set(attempts.map(({ slot }) => slot))].toSorted((a = 0, b = 0) => a - b);
+  const position = (part: Span, { start: from, end: to = now }: Span) => {
+    const percent = (ms: number) => `${(100 * ms) / (to - from || 1)}%`;
+    return { left: percent(part.start - from), width: percent((part.end ?? now) - part.start) };
+  };
+  return (
+    <>
+      <div class="timeline">
+        <div class="lane-names">
+          {slots.map((slot, index) => (
+            <small>{slot === undefined ? "Review" : `Worker ${index + 1}`}</small>
+          ))}
+        </div>
+        <div class="lanes-viewport">
+          <div class="lanes" style={{ width: `${zoom * 100}%` }}>
+            {ticks(whole, 6 * zoom).map((time) => (
+              <small class="tick" style={position({ start: time, end: time }, whole)}>
+                {new Date(time).toTimeString().slice(0, 8).replace(/:00$/, "")}
+              </small>
+            ))}
+            {slots.map((slot) => (
+              <div class="lane">
+                {attempts
+                  .filter((attempt) => attempt.slot === slot)
+                  .map((attempt) => (
+                    <a
+                      key={attempt.seq}
+                      class={`bar ${OUTCOMES[attempt.outcome ?? "in_progress"].tone}`}
+                      style={position(attempt, whole)}
+                      href={slot === undefined ? undefined : linkWith({ item: attempt.itemId })}
+                      title={describe(attempt, now)}
+                    >
+                      <code>{attempt.itemId}</code>
+                      {attempt.phases.map((phase) => (
+                        <i class={phase.kind} style={position(phase, attempt)} />
+                      ))}
+                    </a>
+                  ))}
+              </div>
+            ))}
+          </div>
+        </div>
+      </div>
+      <p class="hint timeline-key">
+        <span class="bar-key agent">agent at work</span>
+        <span class="bar-key verify">verify</span>
+      </p>
+    </>
+  );
+}
+
+/** Round times within the span, `most` at most. */
+function ticks({ start, end }: Required<Span>, most: number): number[] {
+  const least = (end - start) / most / 1000;
+  const step =
+    1000 * (TICK_SECONDS.find((seconds) => seconds >= least) ?? Math.ceil(least / 3600) * 3600);
+  const first = Math.ceil(start / step) * step;
+  return Array.from(
+    { length: Math.ceil((end - first) / step) },
+    (_, index) => first + index * step,
+  );
+}
+
+function describe({ itemId, title, number, outcome, reason, start, end }: Attempt, now: number) {
+  const { label } = OUTCOMES[outcome ?? "in_progress"];
+  const facts = `Attempt ${number}: ${label}, ${formatDuration((end ?? now) - start)}`;
+  return [oneLine(`${itemId} ${title}`), facts, reason].filter(Boolean).join("\n");
+}

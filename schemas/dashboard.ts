@@ -1,0 +1,116 @@
+// What the server and its page say to each other.
+import type { Spend, Transcript } from "./agent.ts";
+import type { Item } from "./backlog.ts";
+import type { EventOf } from "./events.ts";
+import type { Outcome } from "./report.ts";
+import type { DerivedStatus } from "./status.ts";
+import type { ToolConfig } from "./tool-config.ts";
+
+export type Reply<T> =
+  | { data: T }
+  | { error: { code: string; message: string; details?: Record<string, unknown> } };
+
+/** Names a backlog in a request: the project's absolute path, and the folder in it. */
+export interface Place {
+  project: string;
+  backlog: string;
+}
+
+export interface ProjectCard extends Place {
+  /** Absent if the backlog cannot be read. */
+  status?: DerivedStatus;
+  problem?: string;
+}
+
+export interface ItemRow extends Pick<Item, "id" | "title" | "type" | "priority"> {
+  outcome: Outcome;
+  dependsOn: string[];
+  /** Why it is not done. For `needs_human`, the question. */
+  reason?: string;
+}
+
+/** Times are milliseconds since the epoch. What is still going on has no end. */
+export interface Span {
+  start: number;
+  end?: number;
+}
+
+export interface Attempt extends Span {
+  itemId: string;
+  title: string;
+  /** Absent for the review pass, which has no worker. */
+  slot?: number;
+  number: number;
+  /** The `seq` of its first event. */
+  seq: number;
+  outcome?: "done" | "failed" | "blocked" | "deferred" | "needs_human" | "interrupted";
+  reason?: string;
+  provider?: string;
+  phases: (Span & { kind: "agent" | "verify" })[];
+  spend?: Spend;
+  /** The `seq` of its last `verify_finished`. */
+  verifySeq?: number;
+}
+
+/** What the agent of a running item last did. */
+export interface Activity {
+  itemId: string;
+  doing?: string;
+  spend?: Spend;
+}
+
+export type Transition = Omit<EventOf<"state_changed">, "type" | "projectPath" | "schemaVersion">;
+
+/** A run as it stood after one of its transitions. */
+export interface Frame {
+  /** How many transitions have happened by now, and how many the run has. */
+  position: number;
+  total: number;
+  /** The last transition of the loop, and of each item in flight. */
+  loop?: Transition;
+  items: Transition[];
+  /** The transitions that led here, the last one first. */
+  recent: Transition[];
+  /** By `seq`. Only the process that runs the loop has these: the log holds just the counters. */
+  details: Record<number, { context: unknown; event: unknown }>;
+}
+
+export interface Diff {
+  /** `Staged` is the work of an item in flight, as its agent last left it. */
+  source: "Landed" | "Staged" | "Parked";
+  /** What `git show` takes. */
+  revision?: string;
+  patch: string;
+  truncated: boolean;
+}
+
+/** The `data` of `GET /api/<name>`. */
+export interface Views {
+  overview: { root?: string; projects: ProjectCard[]; loops: ProjectCard[] };
+  project: { backlogs: string[] };
+  status: DerivedStatus & { activity: Activity[] };
+  items: ItemRow[];
+  item: Item;
+  history: { attempts: Attempt[]; spend: Spend; verify?: EventOf<"verify_finished"> };
+  /** The end of each of an item's last attempts. `omitted` counts the entries before it. */
+  transcript: (Omit<Transcript, "file"> & { omitted: number })[];
+  diff: Diff | null;
+  runs: { name: string; startedAt: string }[];
+  timeline: { attempts: Attempt[]; earlier: number; later: number };
+  frame: Frame;
+}
+
+/** What `GET /api/changes` says may have changed. */
+export type Topic = "backlog" | "run";
+
+/** The `data` of `POST /api/<name>`. */
+export interface Actions {
+  add: Item | undefined;
+  edit: Item;
+  unblock: { unblockedCount: number; unblockedIds: string[] };
+  start: { live: boolean };
+  control: { live: boolean };
+  theme: { theme: Theme };
+}
+
+export type Theme = NonNullable<ToolConfig["theme"]>;

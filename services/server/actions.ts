@@ -1,0 +1,70 @@
+import type { Context } from "hono";
+import * as z from "zod";
+import { itemSchema } from "../../schemas/backlog.ts";
+import { controlEventSchema } from "../../schemas/control.ts";
+import type { Actions } from "../../schemas/dashboard.ts";
+import { RaufError } from "../../schemas/error.ts";
+import { runFlagsSchema } from "../../schemas/run-options.ts";
+import { addItems } from "../backlog/add-items.ts";
+import { editItem } from "../backlog/edit-item.ts";
+import { unblockItems } from "../backlog/unblock.ts";
+import { sendControl } from "../run/send-control.ts";
+import { startDetached } from "../run/start-detached.ts";
+import type { OpenBacklog } from "./open-backlog.ts";
+import { readBody, readWord } from "./reply.ts";
+
+const { type, priority, description, acceptanceCriteria, dependsOn, notes } = itemSchema.shape;
+const title = z.string().regex(/\S/, "must not be blank");
+const editSchema = z
+  .strictObject({ title, type, priority, description, acceptanceCriteria, dependsOn, notes })
+  .partial();
+const draftSchema = editSchema.extend({ title });
+
+// No flag that carries a command or lifts a check: those are for the command line.
+const startSchema = runFlagsSchema
+  .pick({ agent: true, model: true, parallel: true, iterations: true, maxCost: true, review: true })
+  .strict();
+
+type BacklogActions = {
+  [Name in Exclude<keyof Actions, "theme">]: (
+    backlog: OpenBacklog,
+    c: Context,
+  ) => Promise<Actions[Name]>;
+};
+
+/** What can be done to one backlog. */
+export const ACTIONS: BacklogActions = {
+  async add({ store }, c) {
+    const [item] = await addItems(store, [await readBody(c, draftSchema)]);
+    return item;
+  },
+
+  edit: async ({ store }, c) => editItem(store, readWord(c, "id"), await readBody(c, editSchema)),
+
+  unblock: ({ store }, c) => unblockItems(store, readWord(c, "id")),
+
+  async start({ paths }, c) {
+    await startDetached({ paths, verb: "run", flags: await readBody(c, startSchema) });
+    return { live: true };
+  },
+
+  async control({ paths }, c) {
+    const event = await readBody(c, controlEventSchema);
+    const { live } = await sendControl(paths, event);
+    if (live || event.type === "ANSWER") return { live };
+    if (event.type === "CANCEL") {
+      throw new RaufError(
+        "CONFLICT",
+        "No loop is running on this backlog, so there is none to stop.",
+      );
+    }
+    const reply = await startDetached({ paths, verb: "resume", flags: {} });
+    if (reply.started || reply.reason === "loop_is_live") return { live: true };
+    throw new RaufError(
+      "CONFLICT",
+      reply.reason === "all_items_done"
+        ? "Every item is done. Add an item to go on."
+        : "No item can run. Answer or unblock one first.",
+    );
+  },
+};

@@ -1,0 +1,47 @@
+import path from "node:path";
+import type { Item } from "../../schemas/backlog.ts";
+import type { Diff } from "../../schemas/dashboard.ts";
+import { git } from "../git/git.ts";
+import { belongsTo, listParked } from "../git/parked.ts";
+import type { BacklogPaths, Checkout } from "../project/paths.ts";
+import { findCommits } from "../status/find-commits.ts";
+import { recordedSlots } from "../workspace/slot-record.ts";
+
+const LONGEST_PATCH = 200_000;
+
+// A file above the threshold is reported as binary, without being compared.
+const DIFF = `-c core.bigFileThreshold=1m -c core.quotePath=false
+  diff-tree -r --patch --find-renames --root --no-commit-id`.split(/\s+/);
+
+/** An item's work, without the change of its status. */
+export async function itemDiff(paths: BacklogPaths, item: Item): Promise<Diff | null> {
+  const { checkout } = paths;
+  const work = checkout && (await findWork(paths, checkout, item));
+  if (!checkout || !work) return null;
+  const { range, ...origin } = work;
+  const backlog = `:(exclude,literal)${path.relative(checkout.top, paths.backlog)}`;
+  const patch = await git(checkout.top, [...DIFF, ...range, "--", backlog]);
+  const truncated = patch.length > LONGEST_PATCH;
+  return { ...origin, patch: patch.slice(0, LONGEST_PATCH), truncated };
+}
+
+async function findWork(
+  paths: BacklogPaths,
+  checkout: Checkout,
+  item: Item,
+): Promise<(Pick<Diff, "source" | "revision"> & { range: string[] }) | undefined> {
+  if (item.status === "done") {
+    const commit = (await findCommits(paths, [item])).get(item.id);
+    return commit
+      ? { source: "Landed", revision: commit.slice(0, 10), range: [commit] }
+      : undefined;
+  }
+  const staged = recordedSlots(checkout).find(
+    ({ backlog, itemId }) => backlog.key === paths.key && itemId === item.id,
+  )?.work;
+  if (staged) return { source: "Staged", range: [staged.base, staged.tree] };
+  const parked = (await listParked(paths)).find(
+    (work) => work.itemId === item.id && belongsTo(work, item),
+  );
+  return parked && { source: "Parked", revision: parked.ref, range: [parked.base, parked.tree] };
+}
