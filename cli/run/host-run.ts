@@ -7,19 +7,23 @@ interface Host {
   /** Whether to serve the inspector. */
   inspect?: boolean;
   tell: (text: string) => void;
-  onStart(run: RunHandle, inspectorUrl?: string): void | Promise<void>;
+  onStart: (run: RunHandle, inspectorUrl?: string) => void;
 }
 
 /** Has a run in this process, from its start to its rest, with the process's signals as its cancels. */
 export async function hostRun(request: RunRequest, host: Host): Promise<LoopResult | NotResumed> {
+  const inspector = host.inspect
+    ? await (await import("../../services/server/serve-inspector.ts")).serveInspector(request.paths)
+    : undefined;
   const signals = catchSignals(host.tell);
   try {
-    const run = await startRun(request);
+    const run = await startRun({ ...request, inspect: inspector?.inspect });
     if (!run.started) return run;
     signals.attach(run);
-    const [result] = await Promise.all([run.finished, host.onStart(run)]);
-    return result;
+    host.onStart(run, inspector?.url);
+    return await run.finished;
   } finally {
     signals.release();
+    await inspector?.close();
   }
 }

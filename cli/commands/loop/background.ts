@@ -1,12 +1,13 @@
 import { text } from "node:stream/consumers";
-import { messageOf } from "../../../schemas/error.ts";
+import { messageOf, RaufError } from "../../../schemas/error.ts";
 import type { LoopEvent } from "../../../schemas/events.ts";
+import type { RunHandle } from "../../../services/run/run-request.ts";
 import { type DetachedReply, detachedRequestSchema } from "../../../services/run/start-detached.ts";
 import { appendLogLine } from "../../../services/state/text-log.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";
-import type { background } from "../../verbs/running.ts";
 import { hostRun } from "../../run/host-run.ts";
+import type { background } from "../../verbs/running.ts";
 
 /** The other end of `startDetached`. A refusal is thrown, and so reaches it as this verb's JSON error. */
 export default async ({ paths }: Args<typeof background>, out: Output) => {
@@ -14,29 +15,37 @@ export default async ({ paths }: Args<typeof background>, out: Output) => {
     JSON.parse(await text(process.stdin)),
   );
   const events: LoopEvent[] = [];
+  let inspectorUrl: string | undefined;
   let replied = false;
-  const reply = (value: DetachedReply) => {
+  function reply(value: DetachedReply = { started: true, pid: process.pid, events, inspectorUrl }) {
     replied = true;
     out.print(JSON.stringify(value));
-    return out.flush();
-  };
-  const onEvent = (event: LoopEvent) => {
-    if (!replied) events.push(event);
-  };
+  }
+
+  function onStart(run: RunHandle, url?: string): void {
+    inspectorUrl = url;
+    // The reply cannot be written if the command was interrupted. Nobody then knows of this run.
+    out.closed.addEventListener("abort", () => run.cancel(true));
+  }
+
+  /** Making the branch and the first commit can still fail, so the run has started only after them. */
+  function onEvent(event: LoopEvent): void {
+    if (replied) return;
+    events.push(event);
+    const { type } = event;
+    if (
+      type === "state_changed" &&
+      event.from.startsWith("starting") &&
+      event.to.startsWith("running")
+    )
+      reply();
+  }
+
   try {
-    const result = await hostRun(
-      { ...request, paths, onEvent },
-      {
-        inspect,
-        tell() {},
-        async onStart(run, inspectorUrl) {
-          await reply({ started: true, pid: process.pid, events, inspectorUrl });
-          // The command was interrupted while it waited, so nobody knows of this run.
-          if (out.closed.aborted) run.cancel(true);
-        },
-      },
-    );
-    if ("started" in result) await reply(result);
+    const result = await hostRun({ ...request, paths, onEvent }, { inspect, onStart, tell() {} });
+    const failure = events.find((event) => event.type === "loop_error");
+    if (failure) throw new RaufError("SETUP_FAILED", failure.error);
+    if (!replied) reply("started" in result ? result : undefined);
     return 0;
   } catch (error) {
     if (replied) appendLogLine(paths, `Loop error: ${messageOf(error)}`);
