@@ -153,8 +153,7 @@ test("a failed review is exit 1, and reset clears what a run left", async () => 
 
 test("a detached run that fails as it opens says so, instead of that it has started", async () => {
   const project = createProject();
-  project.write(".rauf/progress.md", "Not yet committed\n");
-  project.write(".git/hooks/pre-commit", "#!/bin/sh\necho No commits today; exit 1\n");
+  project.write(".git/hooks/post-checkout", "#!/bin/sh\necho No branches today; exit 1\n");
   const { code, stderr } = await project.run("--detached");
-  expect([code, stderr]).toEqual([1, expect.stringContaining("No commits today")]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("No branches today")]);
 });

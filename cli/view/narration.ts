@@ -60,18 +60,32 @@ function textOf(event: LoopEvent): string | undefined {
   if (event.type === "item_selected" && (event.attempt ?? 1) > 1) {
     return oneLine(`Item ${event.itemId}, attempt ${event.attempt}: ${event.title}`);
   }
+  if (event.type === "item_blocked") {
+    return describeEvent({ ...event, reason: event.reason.split("\n", 1).join() });
+  }
   if (event.type !== "llm_tool_activity") return describeEvent(event);
   const { itemId, toolName, detail = "", phase } = event;
   return phase === "start" ? oneLine(`${itemId}: ${toolName} ${detail}`, 200) : undefined;
 }
 
 function detailsOf(event: LoopEvent): string[] {
-  if (event.type === "item_completed") return [landing(event)].filter(Boolean);
-  if (event.type !== "item_retried") return [];
-  const lines = (event.stdoutTail ?? event.stderrTail ?? "")
-    .split("\n")
-    .filter((line) => line.trim());
-  return lines.slice(-OUTPUT_LINES_SHOWN).map((line) => `│ ${oneLine(line, 200)}`);
+  switch (event.type) {
+    case "item_completed":
+      return [oneLine(event.summary ?? "", 300), landing(event)].filter(Boolean);
+    case "item_blocked":
+      return quotedEnd(event.reason.split("
+").slice(1));
+    case "item_retried":
+      return quotedEnd((event.stdoutTail ?? event.stderrTail ?? "").split("
+"));
+    default:
+      return [];
+  }
+}
+
+function quotedEnd(lines: string[]): string[] {
+  const shown = lines.filter((line) => line.trim()).slice(-OUTPUT_LINES_SHOWN);
+  return shown.map((line) => `│ ${oneLine(line, 200)}`);
 }
 
 function landing(event: EventOf<"item_completed">): string {

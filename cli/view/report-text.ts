@@ -39,12 +39,12 @@ export function summaryText(report: Report, colors: Colors): string {
     unchecked > 0
       ? `committed, ${unchecked === done.length ? "but" : unchecked} not verified`
       : "verified and committed";
-  const landed = `${plural(done.length, "item")} ${checked}`;
+  const landed = `${plural(done.length, "item")} ${checked} in the run`;
   const list = `${ids.join(", ")}${done.length > ids.length ? ", …" : ""}`;
   return paragraphs(
     [
       ...headline(report, colors),
-      ...(done.length > 0 ? [`${colors.green(`This run: ${landed}`)} (${list})`] : []),
+      ...(done.length > 0 ? [`${colors.green(landed)} (${list})`] : []),
     ],
     ...unfinished(report, colors, LISTED_IN_SUMMARY),
     ending(report, colors),

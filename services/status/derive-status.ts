@@ -28,6 +28,15 @@ export function deriveStatus(paths: BacklogPaths, store = new BacklogStore(paths
     ? `The runner died in the middle of the run. Continue it: ${commandFor(paths, "resume")}`
     : problem;
   const failed = failure !== undefined && !live;
+  const backlogSummary = summarize(items);
+  // The log's last line counts only that run's questions, and an earlier one may still be open.
+  if (
+    stateSource === "log-parsing" &&
+    state?.status === "complete" &&
+    backlogSummary.needsHuman > 0
+  ) {
+    state.status = "paused_human";
+  }
   return {
     statusSchemaVersion: "1",
     loopState: installed ? (failed ? "ERROR" : loopStateOf(state)) : "NOT_INSTALLED",
@@ -39,7 +48,7 @@ export function deriveStatus(paths: BacklogPaths, store = new BacklogStore(paths
     lastSignal: state?.lastSignal ?? null,
     startedAt: state?.startedAt ?? null,
     elapsed: secondsBetween(state?.startedAt, live ? new Date().toISOString() : state?.updatedAt),
-    backlogSummary: summarize(items),
+    backlogSummary,
     lock,
     health: live ? readHealth(paths) : null,
     sleepUntil: state?.sleepUntil ?? undefined,

@@ -60,6 +60,9 @@ export async function buildReport(
     .filter(([id]) => archived?.has(id))
     .map(([id, { title, effort }]): ItemReport => ({ id, title, outcome: "done", ...effort }));
 
+  const question = listed.find(({ outcome }) => outcome === "needs_human");
+  const answer = question?.next && { what: `Answer ${question.id}`, command: question.next };
+
   return {
     project: backlog.project,
     status,
@@ -67,7 +70,7 @@ export async function buildReport(
     totals: history.totals,
     review: history.review,
     items: [...swept, ...listed],
-    next: nextSteps(paths, status),
+    next: answer && status.loopState === "PAUSED_HUMAN" ? [answer] : nextSteps(paths, status),
   };
 }
 

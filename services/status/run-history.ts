@@ -39,8 +39,8 @@ export function logsAbout(paths: BacklogPaths, items: Item[]): string[] {
   const past = pastRunLogs(paths);
   const cleanSlate = past.findIndex((log) => {
     const end = lastEvent(log);
-    const clean = end?.type === "loop_completed" && !end.blockedCount && !end.needsHumanCount;
-    return clean && Date.parse(end.timestamp) < firstDone;
+    if (end?.type !== "loop_completed" || end.blockedCount || end.needsHumanCount) return false;
+    return end.completedCount > 0 && Date.parse(end.timestamp) < firstDone;
   });
   return [...(cleanSlate < 0 ? past : past.slice(0, cleanSlate)).toReversed(), paths.eventsLog];
 }

@@ -28,7 +28,7 @@ export default async ({ paths }: Args<typeof background>, out: Output) => {
     out.closed.addEventListener("abort", () => run.cancel(true));
   }
 
-  /** Making the branch and the first commit can still fail, so the run has started only after them. */
+  /** Recovery and making the branch can still fail, so the run has started only after them. */
   function onEvent(event: LoopEvent): void {
     if (replied) return;
     events.push(event);
