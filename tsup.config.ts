@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import type { Plugin } from "esbuild";
 import { defineConfig } from "tsup";
 import { pagePlugin } from "./scripts/page/plugin.ts";
@@ -20,6 +20,10 @@ const lazyLayout: Plugin = {
   },
 };
 
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
 // `dist/program.js` is all of rauf in one file, where each `import()` still runs its module only on
 // use. `dist/rauf.js` starts it. The self-contained binary is compiled from `dist/program.js`.
 export default defineConfig({
@@ -28,10 +32,20 @@ export default defineConfig({
   outExtension: () => ({ js: ".js" }),
   target: "node20",
   clean: true,
+  // Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
   esbuildPlugins: [lazyLayout, licensesPlugin(["preact"]), pagePlugin],
   esbuildOptions(options) {
+    options.lineLimit = 200;
     options.supported = { "dynamic-import": false };
     options.inject = ["scripts/import-meta.ts"];
   },
-  onSuccess: () => writeFile("dist/package.json", '{ "type": "commonjs" }\n'),
+  async onSuccess() {
+    await writeFile("dist/package.json", '{ "type": "commonjs" }\n');
+    // esbuild leaves other characters in patterns and comments. One is enough to slow every start
+    // by 4 ms, because V8 then holds the whole source in two bytes a character.
+    const program = await readFile("dist/program.js", "utf8");
+    await writeFile("dist/program.js", program.replace(/[\u0080-\uffff]/g, escaped));
+  },
 });

@@ -19,7 +19,7 @@ const cachedData = stored?.subarray(0, mark.length).equals(mark)
   ? stored.subarray(mark.length)
   : undefined;
 const script = new Script(
-  `(function (require, __filename, __dirname) {${readFileSync(program, "utf8")}\n})`,
+  `(function (require, __filename, __dirname) {${readFileSync(program, "latin1")}\n})`,
   {
     filename: program,
     cachedData,

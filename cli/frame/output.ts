@@ -1,5 +1,6 @@
-import picocolors from "picocolors";
+import type picocolors from "picocolors";
 import { hasCode, messageOf } from "../../schemas/error.ts";
+import { createStdout, drained } from "./stdout.ts";
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -10,23 +11,22 @@ export type Output = ReturnType<typeof createOutput>;
  * what users and agents wrote through `plain` or `oneLine` first.
  */
 export function createOutput(flags: { json: boolean; quiet: boolean; noColor: boolean }) {
-  const { stdout, env } = process;
-  const terminal = stdout.isTTY && env.TERM !== "dumb";
   const closing = new AbortController();
   // A reader that has gone, such as `head -1` or a closed terminal, must not end a running loop.
-  stdout.on("error", (error) => {
+  const stdout = createStdout((error) => {
     if (!closing.signal.aborted && !hasCode(error, "EPIPE", "EIO")) {
       warn(`Could not write the output: ${messageOf(error)}`);
       process.exitCode = 1;
     }
     closing.abort();
   });
+  const terminal = stdout.isTerminal && process.env.TERM !== "dumb";
+  let stderr: NodeJS.WriteStream | undefined;
+  let colors: Colors | undefined;
 
-  let stderrUsed = false;
   function warn(text: string): void {
-    if (!stderrUsed) process.stderr.on("error", () => {});
-    stderrUsed = true;
-    process.stderr.write(`${text}\n`);
+    stderr ??= process.stderr.on("error", () => {});
+    stderr.write(`${text}\n`);
   }
 
   function print(text: string): void {
@@ -44,7 +44,11 @@ export function createOutput(flags: { json: boolean; quiet: boolean; noColor: bo
     quiet: flags.quiet,
     /** Whether stdout is a terminal that can redraw. */
     terminal,
-    colors: picocolors.createColors(terminal && !flags.noColor && !env.NO_COLOR),
+    get colors(): Colors {
+      // Loaded on use, because loading it sets up `process.stdout`.
+      const library: typeof picocolors = require("picocolors");
+      return (colors ??= library.createColors(terminal && !flags.noColor && !process.env.NO_COLOR));
+    },
     /** Aborted once nobody reads stdout. */
     closed: closing.signal,
     /** To stdout, whatever the flags say. */
@@ -65,11 +69,7 @@ export function createOutput(flags: { json: boolean; quiet: boolean; noColor: bo
     },
     /** Waits until the readers have taken everything. Call it between batches of a long output. */
     async flush(): Promise<void> {
-      for (const stream of stderrUsed ? [stdout, process.stderr] : [stdout]) {
-        if (stream.writableLength > 0) await new Promise((resolve) => stream.write("", resolve));
-      }
-      // A failed write is reported on a later tick.
-      await new Promise((resolve) => process.nextTick(resolve));
+      await Promise.all([stdout.flush(), drained(stderr)]);
     },
   };
 }

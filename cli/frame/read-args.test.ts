@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import * as flag from "./flag.ts";
 import { parseTokens } from "./parser.ts";
 import { readArgs } from "./read-args.ts";
-import { shield } from "./shield.ts";
+import { onlySwitches, shield } from "./shield.ts";
 
 const verb = {
   name: "some verb",
@@ -63,4 +63,15 @@ test.each([
   [[".", "1", "use", "Postgres"], '"Postgres" is one argument too many'],
 ])("refuses %j", (argv, message) => {
   expect(() => read(...argv)).toThrow(message);
+});
+
+test("the short cut past yargs reads a line as yargs does", () => {
+  const tokensOf = (...argv: string[]) => shield(["some", "verb", ...argv], [verb]).tokens;
+  const tokens = tokensOf("--no-model", ".", "--json", "003", "--", "--quiet");
+  expect(readArgs(verb, onlySwitches(verb, tokens))).toEqual(
+    readArgs(verb, parseTokens(verb, tokens)),
+  );
+  for (const other of ["-d", "--model=a", "--unknown"]) {
+    expect(onlySwitches(verb, tokensOf(other))).toBeUndefined();
+  }
 });

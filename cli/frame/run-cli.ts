@@ -1,9 +1,8 @@
 import { RaufError } from "../../schemas/error.ts";
 import { reportFailure } from "./failure.ts";
 import { createOutput, type Output } from "./output.ts";
-import { parseTokens } from "./parser.ts";
 import { readArgs } from "./read-args.ts";
-import { shield } from "./shield.ts";
+import { onlySwitches, shield } from "./shield.ts";
 import { nextWords, type Verb } from "./verb.ts";
 
 /** Runs one command line to the end of its output, and gives the exit code. */
@@ -31,13 +30,15 @@ async function dispatch(argv: string[], verbs: Verb[], out: Output): Promise<num
     return wantsHelp || words.length === 0 ? 0 : 2;
   }
   if (!verb) throw withHint(new RaufError("USAGE_ERROR", "A command is missing."), words);
-  const args = parse(verb, tokens, words);
+  const args = await parse(verb, tokens, words);
   return (await verb.load()).default(args, out);
 }
 
-function parse(verb: Verb, tokens: string[], words: string[]): Record<string, unknown> {
+async function parse(verb: Verb, tokens: string[], words: string[]) {
   try {
-    return readArgs(verb, parseTokens(verb, tokens));
+    const parsed =
+      onlySwitches(verb, tokens) ?? (await import("./parser.ts")).parseTokens(verb, tokens);
+    return readArgs(verb, parsed);
   } catch (error) {
     throw error instanceof RaufError && error.code === "USAGE_ERROR"
       ? withHint(error, words)

@@ -44,6 +44,20 @@ export function shield(argv: string[], verbs: Verb[]) {
   return { tokens, verb, words };
 }
 
+/**
+ * What yargs would give for a line such as `status . --json`, where every flag is a known switch
+ * under its full name. Scripts poll with such lines, and yargs takes 7 ms to set up.
+ */
+export function onlySwitches(verb: Verb, tokens: string[]): Record<string, unknown> | undefined {
+  const flags = tokens.filter((token) => token.startsWith("-"));
+  const isSwitch = (name: string) => {
+    const flag = findFlag(verb, name);
+    return flag?.operands.length === 0 && !flag.aliases?.includes(name.replace(/^-+/, ""));
+  };
+  if (!flags.every(isSwitch)) return undefined;
+  return { ...Object.fromEntries(flags.map((name) => [name.slice(2), true])), _: tokens };
+}
+
 /** The marked values in what yargs has parsed. */
 export function unshield(parsed: unknown): string[] {
   return [parsed]

@@ -56,7 +56,7 @@ export function assertValid<T>(
   file: string,
   text = "",
 ): asserts value is T {
-  const issues = schema.safeParse(value).error?.issues;
+  const issues = schema.safeParse(value, speedFor(text)).error?.issues;
   if (!issues) return;
   const problems = issues.map((issue) => explainIssue(issue, value));
   const places = findPlaces(
@@ -88,6 +88,11 @@ export function parseOwnJson<T>(text: string, schema: z.ZodType<T>): T | undefin
 
 export function formatJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+/** zod compiles a schema at its first use, which costs milliseconds that only a large text earns back. */
+function speedFor(text: string) {
+  return { jitless: text.length < 500_000 };
 }
 
 function flawError(file: string, { line, column, problem }: Flaw): RaufError {
