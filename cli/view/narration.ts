@@ -73,11 +73,9 @@ function detailsOf(event: LoopEvent): string[] {
     case "item_completed":
       return [oneLine(event.summary ?? "", 300), landing(event)].filter(Boolean);
     case "item_blocked":
-      return quotedEnd(event.reason.split("
-").slice(1));
+      return quotedEnd(event.reason.split("\n").slice(1));
     case "item_retried":
-      return quotedEnd((event.stdoutTail ?? event.stderrTail ?? "").split("
-"));
+      return quotedEnd((event.stdoutTail ?? event.stderrTail ?? "").split("\n"));
     default:
       return [];
   }
