@@ -21,12 +21,12 @@ export async function gitProblems(paths: BacklogPaths): Promise<RaufError[]> {
   const { checkout } = paths;
   if (!checkout) return [noRepository(paths)];
   const state = await survey(checkout.top);
-  const problems = await Promise.all([
+  const problems = [
     unfinishedOperation(checkout),
     detachedHead(checkout, state),
-    missingIdentity(checkout),
-    uncommittedChanges(paths, checkout, state),
-  ]);
+    await missingIdentity(checkout),
+    await uncommittedChanges(paths, checkout, state),
+  ];
   return problems.filter((problem) => problem !== undefined);
 }
 

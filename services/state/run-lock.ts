@@ -12,8 +12,8 @@ import { formatJson, readOwnJson } from "../system/json-file.ts";
 
 export interface RunLock {
   /** Writes `.loop.lock` again if something has deleted it. */
-  mirror(): void;
-  release(): void;
+  mirror: () => void;
+  release: () => void;
 }
 
 /** Takes the checkout's one run lock, or throws LOCK_CONFLICT. */
