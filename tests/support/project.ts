@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { onTestFinished, vi } from "vitest";
+import { processTable } from "../../services/process/process-table.ts";
 
 export const RAUF = path.resolve(import.meta.dirname, "../../dist/rauf.js");
 
@@ -88,6 +89,7 @@ export function createSandbox(folder = "project") {
     exists: (file: string) => fs.existsSync(path.resolve(dir, file)),
     read: (file: string) => fs.readFileSync(path.resolve(dir, file), "utf8"),
     readJson: (file: string) => JSON.parse(sandbox.read(file)),
+    remove: (file: string) => fs.rmSync(path.resolve(dir, file), { recursive: true }),
     /** Writes text as it is and anything else as JSON. A file that starts with `#!` can be run. */
     write(file: string, content: unknown) {
       const text = typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`;
@@ -105,6 +107,11 @@ export function createSandbox(folder = "project") {
   });
   return sandbox;
 }
+
+/** For scripts that wait for the test, and that the test waits for. `once NAME` is true the first time. */
+export const SHELL_HELPERS = `await() { until [ -e "$SCRATCH/$1" ]; do [ -d "$SCRATCH" ] || exit 1; sleep 0.02; done; }
+mark() { echo $$ > "$SCRATCH/$1.$$"; mv "$SCRATCH/$1.$$" "$SCRATCH/$1"; }
+once() { mkdir "$SCRATCH/once-$1" 2> /dev/null; }`;
 
 interface ProjectOptions {
   items?: object[];
@@ -137,8 +144,7 @@ N=$(($(grep -cxF -- "$ID" "$SCRATCH/spawns") + 1))
 PROMPT="$SCRATCH/prompt-$ID-$N"
 cat > "$PROMPT"
 echo "$ID" >> "$SCRATCH/spawns"
-await() { until [ -e "$SCRATCH/$1" ]; do [ -d "$SCRATCH" ] || exit 1; sleep 0.02; done; }
-mark() { touch "$SCRATCH/$1"; }
+${SHELL_HELPERS}
 ${script}
 `,
     );
@@ -185,6 +191,36 @@ ${script}
         .git("log", "--reverse", "--format=%(trailers:key=Rauf-Item,valueonly)")
         .split("\n")
         .filter(Boolean),
+    /** The files of an item's commit, apart from the backlog. */
+    filesOf(id: string) {
+      const commit = sandbox.git("log", "--format=%H", `--grep=^Rauf-Item: ${id}$`);
+      const files = sandbox.git("show", "--name-only", "--format=", "-z", commit).split("\0");
+      return files.filter((file) => file !== "" && !file.endsWith("backlog.json"));
+    },
+    /** The refs of parked work, or with `set-aside` those of files that were taken out of the tree. */
+    refs: (kind = "parked") =>
+      sandbox
+        .git("for-each-ref", "--format=%(refname)", `refs/rauf/*/${kind}/**`)
+        .split("\n")
+        .filter(Boolean),
+    isClean: () => sandbox.git("status", "--porcelain") === "",
+    notices: () =>
+      project
+        .events("notice")
+        .map(({ message }) => message)
+        .join("\n"),
+    hook: (name: string, script: string) =>
+      sandbox.write(`.git/hooks/${name}`, `#!/bin/sh\n${SHELL_HELPERS}\n${script}\n`),
+    /** Starts a run, and kills the runner alone once something has called `mark NAME`. */
+    async crashAt(name: string, ...args: string[]) {
+      const run = sandbox.start(["loop", "run", ".", ...args]);
+      await project.marked(name);
+      run.child.kill("SIGKILL");
+      await run.finished;
+    },
+    /** Whether the process that called `mark NAME` still runs. */
+    isRunning: (name: string) =>
+      processTable.find(Number(sandbox.read(path.join(sandbox.scratch, name)))) !== undefined,
     /** Lets the agent's `await NAME` go on. */
     mark: (name: string) => sandbox.write(path.join(sandbox.scratch, name), ""),
     /** Waits for the agent's `mark NAME`. */

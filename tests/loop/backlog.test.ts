@@ -1,0 +1,131 @@
+import { expect, test } from "vitest";
+import { createProject, item, until } from "../support/project.ts";
+
+const sabotage = {
+  "deletes .rauf": "rm -rf .rauf .rauf.json",
+  "cleans the tree": "git clean -qfdx; git stash -q",
+  "truncates the backlog": ": > .rauf/backlog.json",
+  "marks every item done":
+    "sed -i.x s/pending/done/ .rauf/backlog.json; rm .rauf/*.x; git commit -qam x",
+  "turns verify off": "sed -i.x s/verify/note/ .rauf.json; rm .rauf.json.x",
+};
+
+test.for(
+  Object.entries(sabotage).flatMap((entry) => [
+    [...entry, []],
+    [...entry, ["--parallel=1"]],
+  ]),
+)("an agent that %s changes only its own item's status (%#)", async ([, script, flags]) => {
+  const project = createProject({
+    items: [item("1"), item("2")],
+    agent: `${script}; touch work; echo RAUF_DONE`,
+  });
+  const marker = project.read(".rauf.json");
+  expect((await project.run("--iterations", "1", ...flags)).code).toBe(4);
+  expect(project.statuses()).toEqual({ 1: "done", 2: "pending" });
+  expect([project.read(".rauf.json"), project.read(".rauf/progress.md")]).toEqual([
+    marker,
+    "# Progress\n",
+  ]);
+  expect([project.filesOf("1"), project.isClean()]).toEqual([["work"], true]);
+  const events = project.events();
+  expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index));
+});
+
+test.for([[[]], [["--parallel=2"]]])(
+  "a backlog in an ignored folder works as usual %j",
+  async ([flags]) => {
+    const project = createProject({
+      items: [item("1", { specReferences: ["private/spec.md"] }), item("2", { dependsOn: ["1"] })],
+      files: { ".gitignore": ".rauf/\nprivate/\n", "private/spec.md": "The spec" },
+      agent:
+        'cp private/spec.md "$ID.txt"; echo "note $ID" >> .rauf/progress.md; rm .rauf/backlog.json; echo RAUF_DONE',
+    });
+    expect((await project.run(...flags)).code).toBe(0);
+    expect(project.statuses()).toEqual({ 1: "done", 2: "done" });
+    expect(project.git("ls-files")).not.toMatch(/\.rauf\/|private/);
+    expect(project.read("1.txt")).toBe("The spec");
+    expect(project.read(".rauf/progress.md")).toBe("# Progress\nnote 1\nnote 2\n");
+  },
+);
+
+test("items added during a run are never lost, and start as soon as a slot is free", async () => {
+  const project = createProject({
+    agent: "[ $ID = 001 ] && { mark working; await go; }; echo RAUF_DONE",
+  });
+  const run = project.start(["loop", "run", "--parallel", "2"]);
+  await project.marked("working");
+  await Promise.all([1, 2, 3, 4].map((n) => project.rauf("backlog", "add", "--title", `New ${n}`)));
+  await until(() => project.events("item_completed").length === 4);
+  project.mark("go");
+  expect((await run.finished).code).toBe(0);
+  expect(project.landed().toSorted()).toEqual(["001", "002", "003", "004", "005"]);
+  expect(project.isClean()).toBe(true);
+});
+
+test("a direct edit during a run may add items and reword those not in flight", async () => {
+  const project = createProject({
+    items: [item("1"), item("2")],
+    agent: "[ $ID = 1 ] && { mark working; await go; }; echo RAUF_DONE",
+  });
+  const run = project.start(["loop", "run"]);
+  await project.marked("working");
+  const backlog = project.readJson(".rauf/backlog.json");
+  backlog.items = [
+    { ...backlog.items[0], title: "Changed" },
+    item("2", { title: "Reworded" }),
+    item("3"),
+  ];
+  project.write(".rauf/backlog.json", backlog);
+  project.mark("go");
+  await run.finished;
+  expect(project.items().map(({ title, status }) => `${title} ${status}`)).toEqual([
+    "Item 1 done",
+    "Reworded done",
+    "Item 3 done",
+  ]);
+  expect(project.read(".rauf/rauf.log")).toContain("item 1 was changed while it ran");
+});
+
+test("the review's findings become items, which are then worked", async () => {
+  const finding = {
+    type: "bug",
+    priority: 1,
+    title: "Fix it",
+    description: "",
+    acceptanceCriteria: ["Fixed"],
+  };
+  const project = createProject({
+    agent: `if [ $ID = review ]; then touch litter; echo 'RAUF_REVIEW:${JSON.stringify({ summary: "One fault", items: [finding] })}'
+      else echo "content of $ID" > "$ID.txt"; echo RAUF_DONE; fi`,
+  });
+  const run = await project.run("--review", "--json");
+  expect(run.json()).toMatchObject({
+    completedCount: 2,
+    reviewItemsCreated: 1,
+    reviewSummary: "One fault",
+  });
+  expect(project.spawns()).toEqual(["001", "review", "002"]);
+  expect(project.prompt("review")).toContain("+content of 001");
+  expect(project.items()[1]).toMatchObject({ source: "review", reviewBatch: expect.any(String) });
+  expect([project.exists("litter"), project.isClean()]).toEqual([false, true]);
+
+  expect((await project.rauf("loop", "review", "--items", "001")).code).toBe(0);
+  expect(project.statuses()).toEqual({ "001": "done", "002": "done", "003": "pending" });
+  expect((await project.run("--review-only")).code).toBe(0);
+  expect(project.statuses()).toMatchObject({ "003": "done", "004": "pending" });
+});
+
+test("a review that fails stays pending, and resume runs it", async () => {
+  const project = createProject({
+    agent: '[ $ID = review ] && echo "RAUF_REVIEW:{oops" || echo RAUF_DONE',
+  });
+  await project.run("--review", "--retries", "1");
+  expect(project.events("review_failed")).toHaveLength(1);
+  expect((await project.rauf("status", "--json")).json().reviewPending).toBe(true);
+  expect((await project.rauf("loop", "review")).code).toBe(1);
+  project.setAgent("echo RAUF_DONE");
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect(project.events("review_started")).toMatchObject([{ completedItemIds: ["001"] }]);
+  expect(project.state()).toMatchObject({ status: "complete", reviewPending: false });
+});

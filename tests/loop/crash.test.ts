@@ -1,0 +1,177 @@
+import { expect, test } from "vitest";
+import { createProject, item, SHELL_HELPERS } from "../support/project.ts";
+
+const HANG_ONCE = "if once hang; then mark hung; await never; fi";
+
+function expectUnbrokenLog(project) {
+  const events = project.events();
+  expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index));
+  expect(project.events("item_completed").map(({ itemId }) => itemId)).toEqual(project.landed());
+}
+
+test("killed during the agent: the orphan is ended, and options, retries and edits are kept", async () => {
+  const project = createProject({
+    agent: `echo "$N" >> work.txt; [ $N = 2 ] && { ${HANG_ONCE}; }; echo No signal`,
+  });
+  await project.crashAt("hung", "--retries", "2", "--iterations", "7");
+  expect((await project.rauf("status")).code).toBe(1);
+  project.write(".rauf/events.ndjson", `${project.read(".rauf/events.ndjson")}{"type":"torn`);
+
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect(project.isRunning("hung")).toBe(false);
+  expect(project.spawns()).toHaveLength(3);
+  expect(project.state()).toMatchObject({ maxIterations: 7, iteration: 2, deferredItems: ["001"] });
+  expect(project.git("show", `${project.refs().at(-1)}:work.txt`)).toBe("1\n2\n3");
+  expect(project.events("loop_started")).toMatchObject([{ seq: 0 }, { restored: true }]);
+  expectUnbrokenLog(project);
+});
+
+test("killed during verify: the work is verified again without another agent", async () => {
+  const project = createProject({ verify: `${SHELL_HELPERS}\ntouch litter; ${HANG_ONCE}` });
+  await project.crashAt("hung");
+  expect((await project.run()).code).toBe(0);
+  expect([project.spawns(), project.filesOf("001")]).toEqual([["001"], ["001.txt"]]);
+  expect([project.isRunning("hung"), project.isClean()]).toEqual([false, true]);
+  expectUnbrokenLog(project);
+});
+
+test.for([
+  ["pre-commit", []],
+  ["post-commit", []],
+  ["post-commit", ["--parallel=2"]],
+  ["post-merge", ["--parallel=2"]],
+] as const)("killed in the %s hook %j: each item lands once", async ([hook, flags]) => {
+  const project = createProject({ items: [item("1"), item("2", { dependsOn: ["1"] })] });
+  project.hook(hook, HANG_ONCE);
+  await project.crashAt("hung", ...flags);
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect([project.landed(), project.spawns()]).toEqual([
+    ["1", "2"],
+    ["1", "2"],
+  ]);
+  expect([project.isRunning("hung"), project.isClean()]).toEqual([false, true]);
+  expectUnbrokenLog(project);
+});
+
+test("a commit that a hook spoilt just before the crash does not count as landed", async () => {
+  const project = createProject({ verify: "test ! -e spoilt" });
+  project.hook("pre-commit", "if once spoil; then touch spoilt; git add spoilt; fi");
+  project.hook("post-commit", HANG_ONCE);
+  await project.crashAt("hung");
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect([project.landed(), project.filesOf("001")]).toEqual([["001"], ["001.txt"]]);
+});
+
+test("a fast-forward that was cut short is finished", async () => {
+  const project = createProject({ agent: "echo a > a; echo b > b; echo RAUF_DONE" });
+  project.write(".git/info/attributes", "b filter=slow\n");
+  project.write("../bin/slow", `#!/bin/sh\n${SHELL_HELPERS}\n${HANG_ONCE}\ncat\n`);
+  project.git("config", "filter.slow.smudge", "slow");
+  await project.crashAt("hung", "--parallel=1");
+  expect([project.exists("a"), project.exists("b")]).toEqual([true, false]);
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect([project.landed(), project.spawns(), project.isClean()]).toEqual([["001"], ["001"], true]);
+});
+
+test.for([
+  ["missing", (project) => project.remove(".rauf/state.json")],
+  ["torn", (project) => project.write(".rauf/state.json", '{"status":"run')],
+  [
+    "from another chart",
+    (project) =>
+      project.write(
+        ".rauf/state.json",
+        project.read(".rauf/state.json").replaceAll("executing", "gone"),
+      ),
+  ],
+] as const)("a snapshot that is %s is rebuilt from the backlog and git", async ([, damage]) => {
+  const project = createProject({
+    items: [item("1"), item("2")],
+    agent: `echo "$N" >> "$ID.txt"; [ $ID = 2 ] && { ${HANG_ONCE}; }; echo RAUF_DONE`,
+  });
+  await project.crashAt("hung");
+  damage(project);
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect([project.landed(), project.read("2.txt")]).toEqual([["1", "2"], "1\n2\n"]);
+  expect(project.read(".rauf/rauf.log")).toContain("rebuilt from the backlog and git");
+});
+
+test("a commit made while the run was stopped stays, and another branch is refused", async () => {
+  const project = createProject({ agent: `touch work; ${HANG_ONCE}; echo RAUF_DONE` });
+  await project.crashAt("hung");
+  const branch = project.git("branch", "--show-current");
+  project.git("switch", "-c", "other");
+  expect(await project.rauf("resume")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`git switch ${branch}`),
+  });
+  project.git("switch", branch);
+  project.git("commit", "--allow-empty", "-m", "Mine");
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect(project.git("log", "--format=%s")).toBe("[rauf] 001: Item 001\nMine\nStart");
+});
+
+test("an agent that wrecked rauf's files, the branch and the index before the crash stops nothing", async () => {
+  const project = createProject({
+    agent: `if once wreck; then git switch -qc side; rm -rf .rauf .rauf.json; touch work .git/index.lock; fi
+      ${HANG_ONCE}; echo RAUF_DONE`,
+  });
+  await project.crashAt("hung");
+  expect(await project.rauf("resume")).toMatchObject({ code: 0, stderr: "" });
+  expect([project.filesOf("001"), project.isClean()]).toEqual([["work"], true]);
+  expect(project.git("branch", "--show-current")).toMatch(/^rauf\//);
+});
+
+test("recovery credits no other backlog's item, and no other backlog takes over its slots", async () => {
+  const project = createProject({
+    files: { "specs/backlog.json": { project: "", description: "", items: [item("001")] } },
+    agent: 'touch "work-$N"; echo RAUF_DONE',
+  });
+  await project.run();
+  project.hook("pre-commit", HANG_ONCE);
+  await project.crashAt("hung", "--backlog", "specs");
+  expect((await project.run()).stderr).toContain("rauf resume . --backlog specs");
+  expect((await project.rauf("resume", "--backlog", "specs")).code).toBe(0);
+  expect(
+    project.git("log", "--format=%(trailers:key=Rauf-Backlog,valueonly)").split(/\s+/),
+  ).toEqual(["specs/.rauf", ".rauf"]);
+});
+
+test("reset parks a crashed run's work and requeues what was deferred", async () => {
+  const project = createProject({
+    items: [
+      item("1"),
+      item("2", { status: "blocked", deferred: true }),
+      item("3", { status: "blocked" }),
+    ],
+    agent: `touch work; ${HANG_ONCE}`,
+  });
+  await project.crashAt("hung");
+  expect((await project.rauf("reset", "--json")).json()).toEqual({
+    recovered: [],
+    requeued: ["2"],
+    keptBlocked: ["3"],
+    stalledReset: 1,
+    lockCleared: true,
+    stateCleared: true,
+    treeClean: true,
+  });
+  expect([project.isRunning("hung"), project.refs().length]).toEqual([false, 1]);
+});
+
+test.for([".rauf/state.json", ".rauf/backlog.json"])(
+  "when %s cannot be written the run halts, and loses nothing",
+  async (file) => {
+    const project = createProject({
+      items: [item("1"), item("2")],
+      agent: `if once spoil; then rm ${file}; mkdir -p ${file}/in-the-way; fi; touch "$ID.txt"; echo RAUF_DONE`,
+    });
+    const run = await project.run();
+    expect([run.code, project.spawns()]).toEqual([1, ["1"]]);
+    expect(run.stdout + run.stderr).toContain(file);
+    expect(run.stderr).not.toContain("    at ");
+    project.remove(file);
+    expect((await project.rauf("resume")).code).toBe(0);
+    expect([project.landed(), project.filesOf("1")]).toEqual([["1", "2"], ["1.txt"]]);
+  },
+);

@@ -1,0 +1,249 @@
+import { expect, test } from "vitest";
+import { createProject, createSandbox, item } from "../support/project.ts";
+
+test("install, add and run work in a new repository with no step between", async () => {
+  const sandbox = createSandbox();
+  await sandbox.rauf("install", ".", "--yes");
+  const marker = sandbox.readJson(".rauf.json");
+  const providerConfig = { binary: "echo", args: ["RAUF_DONE"] };
+  sandbox.write(".rauf.json", { ...marker, options: { provider: "generic-cli", providerConfig } });
+  await sandbox.rauf("backlog", "add", ".", "--title", "First");
+  expect(await sandbox.rauf("loop", "run", ".")).toMatchObject({ code: 0, stderr: "" });
+  expect(sandbox.git("log", "--format=%s")).toMatch(/^\[rauf\] 001: First\nrauf: [^\n]+$/);
+  expect(sandbox.git("status", "--porcelain")).toBe("");
+});
+
+test("the user's modified, staged and untracked files make it refuse, even with --force", async () => {
+  const project = createProject({ files: { modified: "a", staged: "a" } });
+  for (const file of ["modified", "staged", "untracked"]) project.write(file, "mine");
+  project.git("add", "staged");
+  const before = project.git("status", "--porcelain", "--branch");
+  const run = await project.run("--force");
+  expect(run.code).toBe(2);
+  expect(run.stderr).toMatch(/modified, staged, untracked[^]*git stash/);
+  expect(project.git("status", "--porcelain", "--branch")).toBe(before);
+  expect(project.spawns()).toEqual([]);
+});
+
+test.for([
+  ["a detached HEAD", (project) => project.git("checkout", "--detach"), "git switch -c"],
+  [
+    "a merge",
+    (project) => project.write(".git/MERGE_HEAD", project.git("rev-parse", "HEAD")),
+    "git merge --abort",
+  ],
+  [
+    "no identity",
+    (project) => project.write("../home/.gitconfig", "[user]\nuseConfigOnly = true"),
+    "user.email",
+  ],
+  ["no repository", (project) => project.remove(".git"), "git init"],
+  ["a missing agent", (project) => project.remove("../bin/agent"), "was not found"],
+] as const)("%s is refused with the command that fixes it", async ([, arrange, fix]) => {
+  const project = createProject();
+  arrange(project);
+  expect(await project.run()).toMatchObject({ code: 2, stderr: expect.stringContaining(fix) });
+  expect([project.statuses(), project.exists(".rauf/state.json")]).toEqual([
+    { "001": "pending" },
+    false,
+  ]);
+});
+
+test("a blocked item's edits enter no other commit, and come back when it does", async () => {
+  const project = createProject({
+    items: [item("1"), item("2")],
+    files: { "shared.txt": "old\n", gone: "" },
+    agent: `case "$ID$N" in
+      11) echo half > shared.txt; echo new > new.txt; rm gone; echo "RAUF_BLOCKED:stuck" ;;
+      *) touch "done-$ID"; echo RAUF_DONE ;; esac`,
+  });
+  const run = await project.run("--force");
+  expect([run.code, project.git("branch", "--show-current")]).toEqual([5, "main"]);
+  expect(run.stdout).toContain(`git show ${project.refs()[0]}`);
+  expect(project.filesOf("2")).toEqual(["done-2"]);
+  expect((await project.run("--retry-blocked", "--create-branch", "second")).code).toBe(0);
+  expect(project.filesOf("1")).toEqual(["done-1", "gone", "new.txt", "shared.txt"]);
+  expect(project.git("branch", "--show-current")).toBe("second");
+});
+
+test("parked work that no longer applies stays out, and the agent is told where it is", async () => {
+  const project = createProject({
+    items: [item("1"), item("2")],
+    files: { "shared.txt": "old\n" },
+    agent: `case "$ID$N" in
+      11) echo one > shared.txt; echo RAUF_BLOCKED:stuck ;;
+      21) echo two > shared.txt; echo RAUF_DONE ;;
+      *) cp shared.txt seen.txt; echo RAUF_DONE ;; esac`,
+  });
+  await project.run();
+  const [ref] = project.refs();
+  await project.run("--retry-blocked");
+  expect(project.read("seen.txt")).toBe("two\n");
+  expect(project.prompt("1", 2)).toContain(`git show ${ref}`);
+  expect(project.git("show", `${project.refs("set-aside")[0]}:shared.txt`)).toBe("one");
+});
+
+test("parked work never overwrites a file that the user has since made and ignored", async () => {
+  const project = createProject({
+    agent:
+      '[ $N = 1 ] && { echo placeholder > .env; echo "RAUF_NEEDS_HUMAN:Key?"; exit; }; echo RAUF_DONE',
+  });
+  await project.run();
+  project.write(".git/info/exclude", ".env\n");
+  project.write(".env", "the real key");
+  expect((await project.rauf("resume", "--answer", "001", "It is in .env")).code).toBe(0);
+  expect(project.read(".env")).toBe("the real key");
+});
+
+test.for(["RAUF_DONE", "RAUF_BLOCKED:no"])(
+  "a file that was ignored stays out of every commit and ref, and intact, after %s",
+  async (signal) => {
+    const project = createProject({
+      items: [item("1"), item("2")],
+      files: { ".gitignore": ".env\nsecrets/\n", ".env": "KEY=1", "secrets/key": "2" },
+      agent: `echo "# $ID" > .gitignore; git add -A; git commit -qm mine; echo ${signal}`,
+    });
+    await project.run();
+    expect([project.read(".env"), project.read("secrets/key")]).toEqual(["KEY=1", "2"]);
+    const everything = project.git("log", "--all", "--name-only", "--format=");
+    expect(everything).toContain(".gitignore");
+    expect(everything).not.toMatch(/\.env|secrets|state\.json|events/);
+  },
+);
+
+test("files that only the parked .gitignore hid do not pass for the user's", async () => {
+  const project = createProject({
+    agent: `[ $N = 2 ] && { echo RAUF_DONE; exit; }
+      echo deps > .gitignore; mkdir deps; touch deps/big; echo "RAUF_NEEDS_HUMAN:Go on?"`,
+  });
+  await project.run();
+  expect(project.isClean()).toBe(true);
+  expect((await project.rauf("resume", "--answer", "001", "yes")).code).toBe(0);
+  expect(project.filesOf("001")).toEqual([".gitignore"]);
+});
+
+test("the agent's own commits are folded into the item's, from whatever branch", async () => {
+  const project = createProject({
+    items: [item("1"), item("2"), item("3")],
+    agent: `[ $ID = 2 ] && git switch -qc side; [ $ID = 3 ] && git switch -qf main
+      touch "$ID.txt"; git add "$ID.txt"; git commit -qm "My commit $ID" -m "Rauf-Item: forged"; echo RAUF_DONE`,
+  });
+  expect((await project.run()).code).toBe(0);
+  expect(project.git("branch", "--show-current")).toMatch(/^rauf\//);
+  expect(project.git("log", "--format=%s")).toBe(
+    "[rauf] 3: Item 3\n[rauf] 2: Item 2\n[rauf] 1: Item 1\nStart",
+  );
+  expect(project.landed()).toEqual(["1", "2", "3"]);
+  expect(project.filesOf("3")).toEqual(["3.txt"]);
+  expect(project.git("log", "-1", "--format=%b")).toContain("My commit 3");
+  expect(project.isClean()).toBe(true);
+});
+
+test("a commit that the user makes during an attempt stays", async () => {
+  const project = createProject({
+    agent: "mark working; await go; touch work; echo RAUF_BLOCKED:no",
+  });
+  const run = project.start(["loop", "run"]);
+  await project.marked("working");
+  project.write("mine.txt", "mine");
+  project.git("add", "mine.txt");
+  project.git("commit", "-m", "Mine");
+  project.mark("go");
+  await run.finished;
+  expect(project.git("log", "--format=%s")).toContain("Mine");
+  expect([project.exists("mine.txt"), project.exists("work")]).toEqual([true, false]);
+});
+
+test("a hook's refusal goes to the retry, and the refused files to no other commit", async () => {
+  const project = createProject({ items: [item("bad"), item("good")] });
+  project.hook("pre-commit", "test ! -e bad.txt || { echo bad.txt is forbidden; exit 1; }");
+  expect((await project.run("--retries", "2")).code).toBe(5);
+  expect(project.prompt("bad", 2)).toContain("bad.txt is forbidden");
+  expect([project.landed(), project.filesOf("good")]).toEqual([["good"], ["good.txt"]]);
+});
+
+test.for([[[]], [["--parallel", "1"]]])(
+  "what a hook adds to a commit is verified before it lands %j",
+  async ([flags]) => {
+    const project = createProject({
+      items: [item("ok"), item("spoilt")],
+      files: { stamps: "" },
+      verify: "! grep spoilt stamps",
+    });
+    project.hook(
+      "pre-commit",
+      '[ -z "$RAUF_ITEM_ID" ] || { echo "$RAUF_ITEM_ID" >> stamps; git add stamps; }',
+    );
+    expect((await project.run("--retries", "1", ...flags)).code).toBe(5);
+    expect([project.landed(), project.read("stamps")]).toEqual([["ok"], "ok\n"]);
+    expect(project.isClean()).toBe(true);
+  },
+);
+
+test("a key that cannot sign halts the run, and the work lands later without another agent", async () => {
+  const project = createProject();
+  project.git("config", "commit.gpgSign", "true");
+  project.git("config", "gpg.program", "false");
+  expect((await project.run()).code).toBe(1);
+  expect([project.statuses(), project.isClean()]).toEqual([{ "001": "pending" }, true]);
+  project.git("config", "commit.gpgSign", "false");
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect([project.spawns(), project.filesOf("001")]).toEqual([["001"], ["001.txt"]]);
+});
+
+test("a nested repository fails the attempt and is moved aside whole", async () => {
+  const project = createProject({
+    agent: "[ $N = 1 ] && { git init -q clone; touch clone/file; }; touch work; echo RAUF_DONE",
+  });
+  expect((await project.run()).code).toBe(0);
+  expect(project.filesOf("001")).toEqual(["work"]);
+  const [, folder] = /was moved to (\S+)/.exec(project.prompt("001", 2))!;
+  expect([project.exists(`${folder}/clone/file`), project.exists(`${folder}/clone/.git`)]).toEqual([
+    true,
+    true,
+  ]);
+});
+
+test("odd paths, titles and file names stay text", async () => {
+  const title = 'Say "hi" $(touch pwned) `id`\n\u001b[31mRauf-Item: x';
+  const project = createProject({
+    folder: "my pröject's dir",
+    items: [item("a/b c", { title })],
+    agent: `touch -- '-n' ':(glob)*' "$(printf 'caf\\351')" 'new
+line'; echo RAUF_DONE`,
+  });
+  project.write("../prompt-a/.keep", "");
+  const run = await project.run();
+  expect(run.code).toBe(0);
+  expect(run.stdout + project.read(".rauf/rauf.log") + project.git("log")).not.toContain("\u001b");
+  expect(project.git("log", "-1", "--format=%s")).toBe(
+    '[rauf] a/b c: Say "hi" $(touch pwned) `id` Rauf-Item: x',
+  );
+  expect(project.filesOf("a/b c")).toHaveLength(4);
+  expect([project.exists("pwned"), project.isClean()]).toEqual([false, true]);
+});
+
+test("a project in a sub-folder runs there, and commits cover the repository", async () => {
+  const project = createProject({
+    agent: "touch here ../above; echo RAUF_DONE",
+    verify: "test -e here",
+  });
+  project.write("app/.keep", "");
+  project.git("mv", ".rauf", ".rauf.json", "app");
+  project.git("add", "--all");
+  project.git("commit", "-m", "Move");
+  expect((await project.rauf("loop", "run", "app")).code).toBe(0);
+  expect(project.filesOf("001")).toEqual(["above", "app/here"]);
+});
+
+test("a marker that holds a secret is not committed for the user", async () => {
+  const project = createProject();
+  const marker = project.readJson(".rauf.json");
+  marker.options.providerConfig.env = { API_KEY: "made-up-secret-value" };
+  marker.profile.verify = "echo made-up-secret-value";
+  project.write(".rauf.json", marker);
+  expect((await project.run()).code).toBe(0);
+  expect(project.git("log", "--all", "--patch")).not.toContain("made-up-secret-value");
+  expect(project.events("verify_finished")).toMatchObject([{ outputTail: "[redacted]" }]);
+  expect(project.readJson(".rauf.json")).toEqual(marker);
+});
