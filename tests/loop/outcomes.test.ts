@@ -24,7 +24,7 @@ test("each item lands as one verified commit on a new branch, and the tree is cl
   expect(
     lines.filter((event) => event.itemId === "9").map((event) => event.to ?? event.type),
   ).toEqual([
-    ...["preparing", "item_selected", "executing", "llm_spawned", "llm_exited", "signal_parsed"],
+    ...["item_selected", "preparing", "executing", "llm_spawned", "llm_exited", "signal_parsed"],
     ...["staging", "queued", "verifying", "verify_started", "verify_finished", "landing"],
     ...["done", "item_completed"],
   ]);
