@@ -13,7 +13,8 @@ const INTRODUCTION = `# Command line
 - Ids and answers stay text: \`003\` is not 3. Put \`--\` before text that is spelt like a flag: \`rauf backlog answer 003 -- --force\`.
 - A command that asks for confirmation refuses without a terminal, unless it gets \`--yes\`.
 - An error goes to stderr, or under \`--json\` to stdout as \`{"error":{"code","message","details"}}\`. Its exit code is 2 for a refusal or a
-  file that cannot be used, and 1 for work that failed. [Supervising](supervising.md) has the exit codes of a run.`;
+  file that cannot be used, and 1 for work that failed. [Supervising](supervising.md) has the exit codes of a run.
+- To start faster, rauf keeps its compiled code in \`dist/cache\`, or in \`~/.cache/rauf\` if it may not write there. Deleting it is safe.`;
 
 /** The text of docs/cli.md. */
 export function cliReference(): string {

@@ -80,7 +80,7 @@ export function readOwnJson<T>(file: string, schema: z.ZodType<T>): T | undefine
 
 export function parseOwnJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
   try {
-    return schema.parse(JSON.parse(text));
+    return schema.parse(JSON.parse(text), speedFor(text));
   } catch {
     return undefined;
   }
