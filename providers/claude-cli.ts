@@ -50,6 +50,9 @@ export const claudeCli: Provider = {
     if (host.env[KEY] && !(status.loggedIn && setup.yieldsToLogin)) {
       return { pays: `The API key in ${KEY} pays, by the token.` };
     }
+    if (!setup.yieldsToLogin) {
+      return { problem: `providerConfig.billing is "api-key", but there is no key. Set ${KEY}.` };
+    }
     if (!status.loggedIn) return { problem: `Claude Code is not logged in. ${LOGIN}` };
     return { loggedIn: true, ...payer(status, host) };
   },

@@ -30,7 +30,12 @@ export const genericCli: Provider = {
       promptDelivery,
       needsPromptFile: promptDelivery === "file" || uses(PLACEHOLDERS.file),
       args({ model = "", prompt, promptFile }) {
-        const values: Record<string, string> = { model, prompt, prompt_file: promptFile };
+        // An argument cannot hold a NUL.
+        const values: Record<string, string> = {
+          model,
+          prompt: prompt.replaceAll("\0", ""),
+          prompt_file: promptFile,
+        };
         return (model ? template : withoutModel(template)).map((arg) =>
           arg.replace(VARIABLE, (_, name: string) => values[name] ?? ""),
         );

@@ -12,7 +12,7 @@ const CAUSES: Record<string, ProviderError["cause"]> = {
   error_max_budget_usd: "work",
 };
 
-const word = z.string().catch("");
+const word = z.string().default("").catch("");
 
 const usage = z
   .object({
@@ -65,7 +65,7 @@ const isTool = ({ kind }: Observation) => kind === "tool_start" || kind === "too
 
 /** The messages of Claude Code, which are the same from its CLI and from its SDK. */
 export const readClaude = byType({
-  assistant: on({ message, parent_tool_use_id: word, error: word }, (event) => {
+  assistant: on({ message, parent_tool_use_id: z.string().nullish(), error: word }, (event) => {
     const { id, content, usage: spend } = event.message;
     const blocks = content.flatMap(readBlock);
     const spent: Observation[] = spend ? [{ kind: "spend", id, spend }] : [];

@@ -18,7 +18,8 @@ export function on<Shape extends z.ZodRawShape>(
   const schema = z.object(shape);
   return (event) => {
     const { data } = schema.safeParse(event);
-    return data ? [read(data)].flat() : [];
+    const seen = data ? read(data) : [];
+    return Array.isArray(seen) ? seen : [seen];
   };
 }
 
@@ -27,7 +28,7 @@ export function maybe<Schema extends z.ZodType>(schema: Schema) {
   return schema.optional().catch(undefined);
 }
 
-export const count = z.number().catch(0);
+export const count = z.number().default(0).catch(0);
 
 /** A tool's output, which is text or a list of parts. */
 export const toolOutput = maybe(

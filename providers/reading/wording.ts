@@ -40,25 +40,25 @@ export const BILLING = anyOf(
 
 /** A plan's allowance, which lasts for hours or days. */
 export const PLAN_LIMIT = anyOf(
-  usedUp(/usage[ _](?:limit|cap)|extra usage|allowance/),
+  usedUp(/usage cap|extra usage|allowance/),
   usedUp(
     /(?:daily|weekly|session|hourly|\d+[- ](?:hour|day)|plan|message)\b.{0,20}(?:limit|quota|cap)/,
   ),
   usedUp(/(?:limit|quota).{0,120}per[ _-]?(?:day|week)/),
   /(?:hit|reached) your (?:[\w.]+ ){0,3}(?<!rate )limit/,
-  /\bquota (?:has been )?reached|usage_limit/,
+  /\bquota (?:has been )?reached|usage[ _]limit|out of (?:free )?(?:messages|requests)/,
 );
 
 export const WEEKLY = /\bweek(?:ly)?\b|\b(?:7|seven)[-_ ]day|\bmonthly\b(?!.*session)/i;
 
 export const THROTTLED = anyOf(
-  /rate[ _-]?limit|too many requests|limiting requests|throttl/,
+  /(?<!\/)rate[ _-]?limit(?![\w-]*[./]\w)|too many requests|limiting requests|throttl/,
   /resource.{0,10}exhausted/,
   usedUp(/quota|capacity|token usage/),
 );
 
 /** With a reset time, any of these is a limit. */
-export const ANY_LIMIT = /limit|quota|usage|credits|capacity|allowance/i;
+export const ANY_LIMIT = /limit|quota|usage|credits|capacity|allowance|out of/i;
 
 export const NOT_THE_PLAN = /not your (?:usage|plan)|per[ _-]?min|\b[TR]PM\b/i;
 

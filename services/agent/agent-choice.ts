@@ -7,7 +7,8 @@ import { oneLine } from "../../schemas/text.ts";
 import { readToolConfig, toolConfigFile } from "../project/settings.ts";
 import { secretsIn } from "./secrets.ts";
 
-const VARIABLE = /\$\{(\w+)\}/g;
+/** `${VAR}`, but for those that differ from one attempt to the next. */
+const VARIABLE = /\$\{(?!PWD\}|RAUF_ITEM_ID\}|RAUF_SLOT\})(\w+)\}/g;
 
 /** A provider with its configuration. It may hold secrets, so it is never written anywhere. */
 export interface Agent {

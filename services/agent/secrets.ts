@@ -2,6 +2,8 @@ const SECRET_NAME = /(?:key|token|secret|passw(?:or)?d|credentials?|authorizatio
 /** Keys that say what they are, and the password in a URL. */
 const SECRET_FORM =
   /\b(?:sk-|gh[opsu]_|github_pat_|AIza|xox[abp]-)[\w-]{16,}|(?<=:\/\/[^\s/:@]+:)[^\s/@]+(?=@)/g;
+/** A path, a flag or a switch, whatever it is called. */
+const NO_SECRET = /^(?:~?\/[\w./-]+|--?[a-z-]+(?:=.*)?|true|false|yes|no|\d{1,7})$/;
 /** A shorter value, such as `true`, also stands in text that has nothing to do with it. */
 const SHORTEST = 8;
 
@@ -20,8 +22,10 @@ export function secretsIn(value: unknown, name = ""): string[] {
     return Object.entries(value).flatMap(([key, each]) => secretsIn(each, key));
   }
   if (typeof value !== "string" || value === "") return [];
-  const isPath = /^~?\/[\w./-]+$/.test(value);
-  return SECRET_NAME.test(name) && !isPath ? [value] : (value.match(SECRET_FORM) ?? []);
+
+  return SECRET_NAME.test(name) && !NO_SECRET.test(value)
+    ? [value]
+    : (value.match(SECRET_FORM) ?? []);
 }
 
 /** A function that hides these secrets, and those in this process's environment. */

@@ -1,0 +1,91 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { enterSandbox, scriptedAgent } from "../../tests/support/agent.ts";
+import { resolveAgent } from "./agent-choice.ts";
+import { checkAgent } from "./check-agent.ts";
+import { lookUpUsage } from "./usage-endpoint.ts";
+
+const LOGGED_IN = { loggedIn: true, authMethod: "claude.ai", subscriptionType: "max" };
+const WITH_KEY = { ANTHROPIC_API_KEY: "made-up-key" };
+
+function claude(status: object | string, config = {}, env = {}) {
+  const script = `[ "$1" = auth ] && echo '${JSON.stringify(status)}' || echo "key=\${ANTHROPIC_API_KEY:+set}"`;
+  const scripted = scriptedAgent("claude", script, config, env);
+  return { ...scripted, check: () => checkAgent(scripted.agent, scripted.dir) };
+}
+
+test("a missing program is named, with the command that installs it", async () => {
+  const { dir, write } = enterSandbox();
+  expect(await checkAgent(resolveAgent("codex", undefined, "codex"), dir)).toMatchObject({
+    available: false,
+    detail: expect.stringMatching(/"codex".*not found on PATH.*npm install -g @openai\/codex/),
+  });
+  write("agent.sh", "no mode");
+  const options = { providerConfig: { binary: "./agent.sh" } };
+  const agent = resolveAgent("generic-cli", { rauf: true, options }, "generic-cli");
+  expect((await checkAgent(agent, dir)).detail).toContain("chmod +x");
+});
+
+test("only a clear answer counts as not logged in", async () => {
+  expect((await claude({ loggedIn: false }).check()).detail).toContain("claude auth login");
+  expect((await claude("Unknown command").check()).available).toBe(true);
+});
+
+test.each([
+  [LOGGED_IN, {}, "key=", /subscription \(max\) pays; ANTHROPIC_API_KEY is not used/],
+  [LOGGED_IN, { billing: "api-key" }, "key=set", /API key/],
+  [{ loggedIn: false }, {}, "key=set", /API key/],
+])(
+  "with a key, the login %j and the settings %j, claude gets %s",
+  async (status, config, seen, pays) => {
+    const { run, check } = claude(status, config, WITH_KEY);
+    expect((await run()).textTail).toBe(seen);
+    expect(await check()).toMatchObject({
+      pays: expect.stringMatching(pays),
+      subscription: seen === "key=",
+    });
+  },
+);
+
+test("billing by a key that is not set is refused, since the login would pay instead", async () => {
+  expect((await claude(LOGGED_IN, { billing: "api-key" }).check()).detail).toContain(
+    "ANTHROPIC_API_KEY",
+  );
+});
+
+describe("the usage endpoint", () => {
+  async function lookUp(usageEndpoint: boolean, status: number, body: object) {
+    const requests: unknown[] = [];
+    const server = createServer((request, response) => {
+      requests.push([request.url, request.headers.authorization]);
+      response.writeHead(status).end(JSON.stringify(body));
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => server.close().closeAllConnections());
+    const { agent, write } = claude(LOGGED_IN);
+    vi.stubEnv("ANTHROPIC_BASE_URL", `http://127.0.0.1:${(server.address() as any).port}`);
+    write("../home/.rauf/config.json", { usageEndpoint });
+    write("../home/.claude/.credentials.json", { claudeAiOauth: { accessToken: "made-up" } });
+    return { readings: await lookUpUsage(agent), requests };
+  }
+  const usage = {
+    five_hour: { utilization: 100, resets_at: "2027-01-01T12:00:00+01:00" },
+    seven_day: null,
+  };
+
+  test("is not asked unless the user has turned it on", async () => {
+    expect(await lookUp(false, 200, usage)).toEqual({ readings: undefined, requests: [] });
+  });
+
+  test("gives each window's use", async () => {
+    expect(await lookUp(true, 200, usage)).toEqual({
+      readings: [{ window: "5h", utilization: 100, resetsAt: "2027-01-01T11:00:00.000Z" }],
+      requests: [["/api/oauth/usage", "Bearer made-up"]],
+    });
+  });
+
+  test("that fails means neither clear nor limited", async () => {
+    expect((await lookUp(true, 429, { error: {} })).readings).toBeUndefined();
+  });
+});

@@ -1,0 +1,162 @@
+import { rmSync, statSync } from "node:fs";
+import { expect, test } from "vitest";
+import { printing, scriptedAgent } from "../../tests/support/agent.ts";
+import { until } from "../../tests/support/project.ts";
+import { processTable } from "../process/process-table.ts";
+import { resolvePaths } from "../project/paths.ts";
+import { createProvider } from "./llm-provider.ts";
+import { newTranscriptPath, pruneTranscripts, readTranscripts } from "./transcripts.ts";
+
+const generic = (script: string, config = {}, env = {}) =>
+  scriptedAgent("generic-cli", script, config, env);
+
+test.each([
+  ["stdin", [], "cat"],
+  ["file", ["--message-file={{prompt_file}}"], 'cat "${1#*=}"; cat'],
+  ["file", [], 'cat "$1"'],
+  ["arg", ["{{prompt}}"], 'printf %s "$1"; cat'],
+])(
+  "the prompt arrives unchanged by %s with the arguments %j",
+  async (promptDelivery, args, script) => {
+    const prompt = "Café $(date) $& {{model}}\n'second' line";
+    expect((await generic(script, { promptDelivery, args }).run({ prompt })).textTail).toBe(prompt);
+  },
+);
+
+test("the prompt's file is gone afterwards", async () => {
+  const { run, exists } = generic('echo "$1"', { promptDelivery: "file" });
+  expect(exists((await run()).textTail)).toBe(false);
+});
+
+test("the model's flag is left out when no model is chosen", async () => {
+  const { run } = generic('echo "$@"', { args: ["--yes", "--model", "{{model}}", "-x"] });
+  expect((await run({ model: "m" })).textTail).toBe("--yes --model m -x");
+  expect((await run()).textTail).toBe("--yes -x");
+});
+
+test("the environment has ours, the settings' and the request's, but no CLAUDECODE", async () => {
+  const script = 'echo "$OURS $SET $RAUF_SLOT $FORGE_INTERACTION [$CLAUDECODE] $PWD"';
+  const { run, dir } = generic(script, { env: { SET: "b" } }, { OURS: "a", CLAUDECODE: "1" });
+  expect((await run({ env: { RAUF_SLOT: "2" } })).textTail).toBe(`a b 2 non-interactive [] ${dir}`);
+});
+
+test("a program that cannot start is a result, not an exception", async () => {
+  const { run, agent } = generic("");
+  rmSync(agent.setup.binary);
+  expect(await run()).toMatchObject({ exitCode: -1, errorTail: expect.stringContaining("ENOENT") });
+});
+
+test("a prompt that no argument can hold is a result too", async () => {
+  const result = await generic("", { promptDelivery: "arg" }).run({ prompt: "x\0".repeat(3e6) });
+  expect(result).toMatchObject({
+    exitCode: -1,
+    errorTail: expect.stringContaining("Could not start"),
+  });
+  expect(result.errorTail.length).toBeLessThan(500);
+});
+
+test("stderr names a limit only when the agent fails without a signal", async () => {
+  const limit = "echo 'usage limit reached' >&2";
+  expect((await generic(`${limit}; exit 1`).run()).failure?.kind).toBe("usage_limit");
+  expect((await generic(limit).run()).failure).toBeUndefined();
+  expect((await generic(`${limit}; echo RAUF_BLOCKED:x; exit 1`).run()).failure).toBeUndefined();
+  expect((await generic("echo 'usage limit reached'; exit 1").run()).failure).toBeUndefined();
+});
+
+test("an agent that stays after its final result is ended, and the result is used", async () => {
+  const stay = "sleep 100";
+  const claude = scriptedAgent("claude", printing({ type: "result", result: "RAUF_DONE" }) + stay);
+  const results = await Promise.all([claude.run(), generic(`echo RAUF_DONE; ${stay}`).run()]);
+  for (const result of results) {
+    expect(result).toMatchObject({ exitCode: 0, timedOut: false, signal: { kind: "done" } });
+  }
+});
+
+test("an abort ends the agent's helpers too, and gives what it had said", async () => {
+  const { run, exists, read } = generic(
+    "echo Started; setsid sleep 100 & echo $! > p; mv p pid; wait",
+  );
+  const stop = new AbortController();
+  const running = run({ signal: stop.signal });
+  await until(() => exists("pid"));
+  stop.abort();
+  expect((await running).textTail).toBe("Started");
+  expect(processTable.find(Number(read("pid")))).toBeUndefined();
+});
+
+test("a signal is found after a flood, whose transcript keeps both ends and no more", async () => {
+  const flood =
+    "echo First; yes 'é😀 and more' | head -c 30000000; head -c 20000000 /dev/zero | tr '\\0' x";
+  const { run, dir } = generic(
+    `${flood}; printf '\\nRAUF_BLOCKED:caf\\303'; sleep 0.05; printf '\\251'`,
+  );
+  const paths = resolvePaths(dir);
+  const transcriptPath = newTranscriptPath(paths, "001");
+  expect((await run({ transcriptPath })).signal).toEqual({ kind: "blocked", reason: "café" });
+  expect(statSync(transcriptPath).size).toBeLessThan(6_000_000);
+  expect(statSync(transcriptPath).mode & 0o777).toBe(0o600);
+  const [{ entries }] = readTranscripts(paths, "001");
+  expect(entries[0].text).toMatch(/^First/);
+  expect(entries.filter(({ kind }) => kind === "note")).toHaveLength(1);
+  expect(entries.at(-1)?.text).toMatch(/café\n$/);
+});
+
+test("no secret reaches the result, the activity or the transcript", async () => {
+  const [ours, set] = ["secret-from-the-shell", "secret-from-the-settings"];
+  const call = {
+    type: "tool_use",
+    id: "1",
+    name: "Bash",
+    input: { command: `${"x".repeat(190)}${ours}` },
+  };
+  const stream = printing(
+    { type: "assistant", message: { content: [call] } },
+    {
+      type: "user",
+      message: { content: [{ type: "tool_result", tool_use_id: "1", content: set }] },
+    },
+    { type: "result", result: `RAUF_BLOCKED:${ours}` },
+  );
+  const script = `${stream}printf secret-from >&2; sleep 0.05; printf %s -the-settings >&2`;
+  const { run, activity, read } = scriptedAgent(
+    "claude",
+    script,
+    { env: { MY_TOKEN: set } },
+    { MY_API_KEY: ours },
+  );
+  const result = await run({ transcriptPath: `${process.env.SCRATCH}/transcript` });
+  expect(result).toMatchObject({ signal: { reason: "[redacted]" }, errorTail: "[redacted]" });
+  expect(JSON.stringify([result, activity]) + read("../transcript")).not.toContain("secret");
+});
+
+test("transcripts are kept per item and attempt, and the oldest are pruned", async () => {
+  const { run, dir, write } = generic("cat");
+  const paths = resolvePaths(dir);
+  for (const [id, prompt] of [
+    ["a/1", "one"],
+    ["1", "other"],
+    ["a/1", "two"],
+  ]) {
+    await run({ prompt, transcriptPath: newTranscriptPath(paths, id) });
+  }
+  const texts = () => readTranscripts(paths, "a/1").map(({ entries }) => entries[0].text);
+  expect(texts()).toEqual(["one\n", "two\n"]);
+  for (let count = 0; count < 999; count++) write(newTranscriptPath(paths, "2"), "");
+  pruneTranscripts(paths);
+  expect(texts()).toEqual(["two\n"]);
+});
+
+test("the contract's LLMProvider runs an agent and remembers its limit", async () => {
+  const { agent, dir } = generic(
+    "read -r line; echo $line; echo 'Usage limit reached, try again in 2h' >&2; exit 1",
+  );
+  const provider = createProvider("generic-cli", { binary: agent.setup.binary }, dir);
+  expect(await provider.validateCredentials()).toMatchObject({ ok: true });
+  expect(await provider.execute("RAUF_BLOCKED:why", { timeoutMinutes: 1 })).toMatchObject({
+    value: { exitCode: 1, parsedSignal: { signal: "blocked", reason: "why" } },
+  });
+  expect(await provider.checkUsage()).toEqual({ limited: false });
+  await provider.execute("No signal", { timeoutMinutes: 1 });
+  expect(await provider.checkUsage()).toMatchObject({ limited: true, limitType: "5h" });
+  await provider.dispose();
+});

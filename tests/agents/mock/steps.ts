@@ -1,0 +1,49 @@
+import type { Fault, JsonSchema, ModelRequest, Reply, Tool } from "./dialect.ts";
+
+/** One turn of the scripted model. */
+export interface Step {
+  text?: string;
+  /** Runs this command with whichever shell tool the agent offers. */
+  shell?: string;
+  /** Calls the tool whose name ends like this. */
+  call?: { name: string; input: Record<string, unknown> };
+  fault?: Fault;
+  headers?: Record<string, string>;
+}
+
+const SHELL_TOOL = /^(?:bash|exec_command|shell_command|run_shell_command)$/i;
+
+export function replyTo({ tools, replySchema }: ModelRequest, { text, shell, call }: Step): Reply {
+  // A request without tools is the agent's housekeeping: a title, or a choice of model.
+  if (tools.length === 0)
+    return { text: replySchema ? JSON.stringify(sampleOf(replySchema)) : "A title" };
+  if (call)
+    return { text, call: callOf(tools, ({ name }) => name.endsWith(call.name), call.input) };
+  if (shell === undefined) return { text };
+  const interpreter = tools.find(({ name, freeform }) => freeform && name === "exec");
+  const source = `text(await tools.exec_command(${JSON.stringify({ cmd: shell })}));`;
+  return {
+    text,
+    call: interpreter
+      ? { tool: interpreter, input: source }
+      : callOf(tools, ({ name }) => SHELL_TOOL.test(name), { command: shell, cmd: shell }),
+  };
+}
+
+function callOf(tools: Tool[], isWanted: (tool: Tool) => boolean, fields: Record<string, unknown>) {
+  const tool = tools.find(isWanted);
+  if (!tool) throw new Error(`No fitting tool among ${tools.map(({ name }) => name).join(", ")}`);
+  const declared = Object.entries(fields).filter(([name]) => tool.schema?.properties?.[name]);
+  return { tool, input: { ...requiredFields(tool.schema ?? {}), ...Object.fromEntries(declared) } };
+}
+
+function requiredFields({ required = [], properties = {} }: JsonSchema): object {
+  return Object.fromEntries(required.map((name) => [name, sampleOf(properties[name] ?? {})]));
+}
+
+function sampleOf(schema: JsonSchema): unknown {
+  if ([schema, ...(schema.anyOf ?? [])].some(({ type }) => type?.includes("null"))) return null;
+  const type = String(schema.type).toLowerCase();
+  if (type === "object") return requiredFields(schema);
+  return schema.enum?.[0] ?? { array: [], boolean: false, integer: 1, number: 1 }[type] ?? "mock";
+}
