@@ -30,5 +30,6 @@ export const sdkHost = declareVerb({
 
 export const agentVerbs: Verb[] = [
   handledBy(agents, () => import("../commands/agents/agents.ts")),
+  handledBy(doctor, () => import("../commands/agents/doctor.ts")),
   handledBy(sdkHost, () => import("../commands/agents/sdk-host.ts")),
 ];

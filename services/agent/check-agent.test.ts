@@ -16,12 +16,13 @@ function claude(status: object | string, config = {}, env = {}) {
 }
 
 test("a missing program is named, with the command that installs it", async () => {
-  const { dir, write } = enterSandbox();
+  const sandbox = enterSandbox();
+  const { dir } = sandbox;
   expect(await checkAgent(resolveAgent("codex", undefined, "codex"), dir)).toMatchObject({
     available: false,
     detail: expect.stringMatching(/"codex".*not found on PATH.*npm install -g @openai\/codex/),
   });
-  write("agent.sh", "no mode");
+  sandbox.write("agent.sh", "no mode");
   const options = { providerConfig: { binary: "./agent.sh" } };
   const agent = resolveAgent("generic-cli", { rauf: true, options }, "generic-cli");
   expect((await checkAgent(agent, dir)).detail).toContain("chmod +x");
@@ -63,11 +64,11 @@ describe("the usage endpoint", () => {
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
     onTestFinished(() => server.close().closeAllConnections());
-    const { agent, write } = claude(LOGGED_IN);
+    const user = claude(LOGGED_IN);
     vi.stubEnv("ANTHROPIC_BASE_URL", `http://127.0.0.1:${(server.address() as any).port}`);
-    write("../home/.rauf/config.json", { usageEndpoint });
-    write("../home/.claude/.credentials.json", { claudeAiOauth: { accessToken: "made-up" } });
-    return { readings: await lookUpUsage(agent), requests };
+    user.write("../home/.rauf/config.json", { usageEndpoint });
+    user.write("../home/.claude/.credentials.json", { claudeAiOauth: { accessToken: "made-up" } });
+    return { readings: await lookUpUsage(user.agent), requests };
   }
   const usage = {
     five_hour: { utilization: 100, resets_at: "2027-01-01T12:00:00+01:00" },

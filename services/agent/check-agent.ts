@@ -12,6 +12,8 @@ export interface AgentCheck {
   detail?: string;
   /** Whose account pays, as a sentence. */
   pays?: string;
+  /** Whether the agent itself says that it has a login. Most cannot be asked. */
+  loggedIn: boolean;
   subscription: boolean;
   reportsCost: boolean;
 }
@@ -27,6 +29,7 @@ export async function checkAgent(agent: Agent, cwd: string): Promise<AgentCheck>
     available: account.problem === undefined,
     detail: account.problem && redactor(agent.secrets)(account.problem),
     pays: account.problem ? undefined : (account.pays ?? agent.adapter.pays),
+    loggedIn: account.loggedIn ?? false,
     subscription: account.subscription ?? false,
     reportsCost: agent.adapter.reportsCost,
   };

@@ -130,18 +130,18 @@ test("no secret reaches the result, the activity or the transcript", async () =>
 });
 
 test("transcripts are kept per item and attempt, and the oldest are pruned", async () => {
-  const { run, dir, write } = generic("cat");
-  const paths = resolvePaths(dir);
+  const agent = generic("cat");
+  const paths = resolvePaths(agent.dir);
   for (const [id, prompt] of [
     ["a/1", "one"],
     ["1", "other"],
     ["a/1", "two"],
   ]) {
-    await run({ prompt, transcriptPath: newTranscriptPath(paths, id) });
+    await agent.run({ prompt, transcriptPath: newTranscriptPath(paths, id) });
   }
   const texts = () => readTranscripts(paths, "a/1").map(({ entries }) => entries[0].text);
   expect(texts()).toEqual(["one\n", "two\n"]);
-  for (let count = 0; count < 999; count++) write(newTranscriptPath(paths, "2"), "");
+  for (let count = 0; count < 999; count++) agent.write(newTranscriptPath(paths, "2"), "");
   pruneTranscripts(paths);
   expect(texts()).toEqual(["two\n"]);
 });

@@ -7,8 +7,15 @@ import { processTable } from "../../services/process/process-table.ts";
 import { createProject } from "../support/project.ts";
 import { REAL_AGENTS } from "./agents.ts";
 import { type Script, startMockModel } from "./mock/server.ts";
+import type { Step } from "./mock/steps.ts";
 
 const NOBODY = 65_534;
+
+/** The turns in which the model writes a file that is named for its item. */
+export const DOES_ITS_ITEM: Step[] = [
+  { text: "Writing.", shell: 'echo done > "$RAUF_ITEM_ID.txt"' },
+  { text: "RAUF_DONE" },
+];
 
 export const isRoot = process.getuid?.() === 0;
 
@@ -89,6 +96,14 @@ export async function createRealProject({ providers, script, env: extraEnv, ...o
     start,
     rauf: (...args: string[]) => start(args),
     run: (...args: string[]) => start(["loop", "run", ".", ...args]),
+    /** The text of everything that runs have written to the state directory. */
+    stateFiles: () =>
+      fs
+        .readdirSync(path.join(project.dir, ".rauf"), { recursive: true, withFileTypes: true })
+        .map((entry) =>
+          entry.isFile() ? project.read(path.join(entry.parentPath, entry.name)) : "",
+        )
+        .join(""),
     /** The running processes that descend from this project's runs. */
     processes: () =>
       processTable
@@ -98,7 +113,8 @@ export async function createRealProject({ providers, script, env: extraEnv, ...o
 }
 
 /** Fills the project's `bin` with the system's tools and the staged agents, and nothing else. */
-function stockPath({ bin, env, write }: ReturnType<typeof createProject>): void {
+function stockPath(project: ReturnType<typeof createProject>): void {
+  const { bin, env } = project;
   const link = (target: string) => fs.symlinkSync(target, path.join(bin, path.basename(target)));
   const tools = env.PATH.split(":")[1];
   for (const name of fs.readdirSync(tools)) {
@@ -108,7 +124,7 @@ function stockPath({ bin, env, write }: ReturnType<typeof createProject>): void 
   }
   for (const name of ["claude", "codex", "gemini", "copilot", "opencode"])
     link(installed(`.bin/${name}`));
-  write(
+  project.write(
     path.join(bin, "pi"),
     `#!/bin/sh\nexec "${installed(".bin/node")}" "${installed(".bin/pi")}" "$@"\n`,
   );

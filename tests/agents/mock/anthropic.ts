@@ -72,10 +72,13 @@ export const anthropic: Dialect = {
 };
 
 /** How Anthropic reports the use of a subscription's window. */
-export function usageHeaders(window: keyof typeof RESET_IN, utilization: number) {
+export function usageHeaders(
+  window: keyof typeof RESET_IN,
+  utilization: number,
+  reset = inSeconds(RESET_IN[window]),
+) {
   const [short, claim] = window === "limit-5h" ? ["5h", "five_hour"] : ["7d", "seven_day"];
   const status = utilization < 1 ? "allowed_warning" : "rejected";
-  const reset = inSeconds(RESET_IN[window]);
   const fields = {
     status,
     reset,

@@ -46,7 +46,11 @@ export async function startMockModel(script: Script) {
     if (step.fault) {
       const error = dialect.error(step.fault, model);
       // Agents that heed this header use up their retries at once, instead of in minutes.
-      return send(response, error.status, error.body, { "retry-after-ms": "1", ...error.headers });
+      return send(response, error.status, error.body, {
+        "retry-after-ms": "1",
+        ...error.headers,
+        ...step.headers,
+      });
     }
     const reply = replyTo(request, step);
     if (!envelope.stream && !route.includes(":stream")) {

@@ -1,0 +1,86 @@
+import type { Item } from "../../schemas/backlog.ts";
+import { RaufError } from "../../schemas/error.ts";
+import type { LockSummary } from "../../schemas/status.ts";
+import { plural } from "../../schemas/text.ts";
+import { canonicalProvider } from "../agent/agent-choice.ts";
+import { valueOrFault } from "../agent/list-agents.ts";
+import { BacklogStore } from "../backlog/store.ts";
+import { assertRunnable } from "../backlog/validate.ts";
+import { gitProblems } from "../git/readiness.ts";
+import { type BacklogPaths, commandFor } from "../project/paths.ts";
+import { requireMarker } from "../project/settings.ts";
+import { resolveOptions } from "../run/options.ts";
+import { inspectLock } from "../state/run-lock.ts";
+import { checkAgents } from "./agents.ts";
+import { type Check, examine, type Finding, ok, problem, warning } from "./check.ts";
+import { checkVerifyCommand } from "./verify-command.ts";
+
+/** Everything that would stop or weaken a run, each with its fix. Only `runVerify` can change a file. */
+export async function diagnose(
+  paths: BacklogPaths,
+  request: { agent?: string; runVerify: boolean },
+): Promise<Check[]> {
+  const agent = request.agent === undefined ? undefined : canonicalProvider(request.agent);
+  const lock = inspectLock(paths);
+  const found = valueOrFault(() => requireMarker(paths));
+  const marker = found instanceof RaufError ? undefined : found;
+  const backlog = valueOrFault(() => new BacklogStore(paths).read());
+  const items = backlog instanceof RaufError ? [] : backlog.items;
+  const options = () => resolveOptions(paths, marker ?? { rauf: true }, { agent }, items);
+
+  const checks = await Promise.all([
+    examine("git", () => checkGit(paths, lock)),
+    examine("project", () => [
+      found instanceof RaufError ? problem(found.message) : ok(paths.marker),
+    ]),
+    examine("backlog", () => {
+      if (backlog instanceof RaufError)
+        return found instanceof RaufError && found.code === "NOT_INSTALLED"
+          ? []
+          : [problem(backlog.message)];
+      assertRunnable(backlog, paths);
+      return [checkItems(paths, items)];
+    }),
+    examine("agent", () => checkAgents(marker, options(), items, paths.projectPath)),
+    examine("verify", async () =>
+      marker ? [await checkVerifyCommand(paths, marker, request.runVerify && !lock.alive)] : [],
+    ),
+    examine("lock", () => [checkLock(paths, lock)]),
+  ]);
+  return checks.flat();
+}
+
+async function checkGit(paths: BacklogPaths, lock: LockSummary): Promise<Finding[]> {
+  // While a run holds the checkout, alive or dead, the uncommitted files are the run's.
+  const problems = (await gitProblems(paths)).filter(
+    ({ details }) => !(lock.present && details?.files),
+  );
+  return problems.length > 0
+    ? problems.map(({ message }) => problem(message))
+    : [ok("The repository is ready.")];
+}
+
+function checkItems(paths: BacklogPaths, items: Item[]): Finding {
+  const waiting = items.filter(
+    ({ status }) => status === "pending" || status === "in_progress",
+  ).length;
+  if (waiting > 0) return ok(`Valid, with ${waiting} of ${plural(items.length, "item")} to do.`);
+  return items.some(({ status }) => status === "blocked")
+    ? warning(
+        `Every open item is blocked. See why: ${commandFor(paths, "backlog list", "--status", "blocked")}`,
+      )
+    : warning(
+        `No item is pending. Add one: ${commandFor(paths, "backlog add", "--title", "What to do")}`,
+      );
+}
+
+function checkLock(paths: BacklogPaths, { alive, stale, pid }: LockSummary): Finding {
+  if (alive) {
+    return problem(
+      `A loop is running (pid ${pid}).\nWatch it: ${commandFor(paths, "follow")}\nStop it: ${commandFor(paths, "loop stop")}`,
+    );
+  }
+  return stale
+    ? warning(`The last run was cut short. Continue it: ${commandFor(paths, "resume")}`)
+    : ok("No loop is running.");
+}
