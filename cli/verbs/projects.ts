@@ -11,6 +11,19 @@ const SETUP_FLAGS = {
   yes: { ...flag.yes, describe: "Accepted for scripts: nothing is asked" },
 };
 
+export const demo = declareVerb({
+  name: "demo",
+  describe: "Run the real loop on a small project, with no account or network",
+  positionals: {
+    dir: { describe: "A new or empty folder (default: a temporary one)", optional: true },
+  },
+  flags: {
+    agent: flag.word("ID", "Give the items to a real agent, instead of the bundled script"),
+    parallel: flag.integer("N", "Work on up to N items at once", { max: 64 }),
+    inspect: flag.toggle("Serve a page that shows the statecharts live"),
+  },
+});
+
 export const init = declareVerb({
   name: "init",
   describe: "Make a new project: a repository, a verify command and a backlog",
@@ -107,6 +120,7 @@ export const setProfile = declareVerb({
 });
 
 export const projectVerbs: Verb[] = [
+  handledBy(demo, () => import("../commands/demo.ts")),
   handledBy(init, () => import("../commands/install/init.ts")),
   handledBy(install, () => import("../commands/install/install.ts")),
   handledBy(update, () => import("../commands/install/update.ts")),

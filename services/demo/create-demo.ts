@@ -2,8 +2,10 @@ import { mkdtempSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { DEMO_AGENT, DEMO_AGENT_FILE } from "../../artifacts/demo/agent.ts";
-import { DEMO_FILES, DEMO_ITEMS, DEMO_VERIFY } from "../../artifacts/demo/project.ts";
+import { DEMO_ANSWER, DEMO_FILES, DEMO_ITEMS, DEMO_VERIFY } from "../../artifacts/demo/project.ts";
 import { RaufError } from "../../schemas/error.ts";
+import { resolveAgent } from "../agent/agent-choice.ts";
+import { checkAgent } from "../agent/check-agent.ts";
 import { addItems } from "../backlog/add-items.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import { git } from "../git/git.ts";
@@ -16,8 +18,6 @@ import {
 } from "../install/new-repository.ts";
 import type { BacklogPaths } from "../project/paths.ts";
 import { listDirectory } from "../system/files.ts";
-
-export { DEMO_ANSWER } from "../../artifacts/demo/project.ts";
 
 // For this repository only: the user's name, signing key and global hooks are for their own work.
 const GIT_SETTINGS = { ...OWN_IDENTITY, "commit.gpgSign": "false", "core.hooksPath": ".git/hooks" };
@@ -33,6 +33,7 @@ export async function createDemo(
   agent?: string,
 ): Promise<BacklogPaths> {
   if (folder !== undefined) assertEmpty(folder);
+  if (agent) await assertAvailable(agent);
   const paths = await createRepository(folder ?? mkdtempSync(path.join(tmpdir(), "rauf-demo-")));
   const { projectPath } = paths;
   for (const setting of Object.entries(GIT_SETTINGS))
@@ -52,6 +53,19 @@ export async function createDemo(
   await addItems(new BacklogStore(paths), DEMO_ITEMS);
   await commitCreated(projectPath, [...files, ...actions], "Start bill");
   return paths;
+}
+
+/** The demo's answer, if its item is waiting for one. */
+export function demoAnswer(paths: BacklogPaths): typeof DEMO_ANSWER | undefined {
+  const { items } = new BacklogStore(paths).read();
+  return items.some(({ id, needsHuman }) => id === DEMO_ANSWER.itemId && needsHuman)
+    ? DEMO_ANSWER
+    : undefined;
+}
+
+async function assertAvailable(agent: string): Promise<void> {
+  const { detail, available } = await checkAgent(resolveAgent(agent, undefined, agent), tmpdir());
+  if (!available) throw new RaufError("AGENT_UNAVAILABLE", detail ?? `${agent} cannot start.`);
 }
 
 function assertEmpty(folder: string): void {
