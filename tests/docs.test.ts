@@ -18,23 +18,16 @@ const ITEMS = [
 ];
 
 const PLAN = {
-  summary: "Two steps",
   items: [
-    { id: "a", title: "Write the core", description: "", acceptanceCriteria: ["It works"] },
-    {
-      id: "b",
-      title: "Use it",
-      description: "",
-      acceptanceCriteria: ["So does this"],
-      dependsOn: ["a"],
-    },
+    item("a", { title: "Write the core", description: "First", dependsOn: [] }),
+    item("b", { title: "Use it", description: "Second", dependsOn: ["a"] }),
   ],
 };
 
 const AGENT = `
 case $ID in
   review) echo RAUF_DONE; exit ;;
-  plan) echo 'RAUF_PLAN:${JSON.stringify(PLAN)}'; exit ;;
+  plan) echo '${JSON.stringify(PLAN)}' > rauf-plan.json; echo RAUF_DONE; exit ;;
 esac
 if [ "$ID-$N" = 003-1 ] && grep -q "Store the sessions" "$PROMPT"; then
   echo "RAUF_NEEDS_HUMAN:Which database should hold the sessions?"
