@@ -15,6 +15,7 @@ export type ErrorCode =
   | "AGENT_UNAVAILABLE"
   | "AGENT_FAILED"
   | "SETUP_FAILED"
+  | "RUN_HALTED"
   | "IO_ERROR";
 
 /** A failure that a user can act on. The message names the cause and ends with the next step. */

@@ -3,7 +3,7 @@ import { plain } from "../../schemas/text.ts";
 import type { Output } from "./output.ts";
 
 /** These mean that work was tried and failed. Every other code is a refusal, or the contract's "IO". */
-const FAILED_WORK: ErrorCode[] = ["GIT_FAILED", "AGENT_FAILED", "SETUP_FAILED"];
+const FAILED_WORK: ErrorCode[] = ["GIT_FAILED", "AGENT_FAILED", "SETUP_FAILED", "RUN_HALTED"];
 
 /** Prints an error that ended a verb, and gives the exit code. */
 export function reportFailure(error: unknown, out: Output): number {

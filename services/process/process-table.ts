@@ -1,5 +1,4 @@
 // Everything that differs between Linux and macOS is in this file.
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 
 /** A pid is reused in time; with the start time it names one process for good. */
@@ -98,5 +97,7 @@ function ps(...args: string[]): string {
 }
 
 function output(binary: string, args: string[]): string {
+  // Loaded here, since `status` on Linux has no use for it and starts sooner without.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
   return spawnSync(binary, args, { encoding: "utf8", env: { LC_ALL: "C", TZ: "UTC" } }).stdout;
 }

@@ -1,24 +1,24 @@
 import type { LoopContext } from "../../machines/loop-context.ts";
 import { countsOf } from "../../machines/loop-endings.ts";
 import type { ControlEvent } from "../../schemas/control.ts";
-import type { EventBody, LoopEvent } from "../../schemas/events.ts";
-import type { LoopResult, LoopStatus } from "../../schemas/state.ts";
+import { messageOf, RaufError } from "../../schemas/error.ts";
+import type { EventBody } from "../../schemas/events.ts";
+import type { LoopResult } from "../../schemas/state.ts";
 import { redactor } from "../agent/secrets.ts";
 import type { BacklogStore } from "../backlog/store.ts";
 import { endOwnProcesses } from "../process/process-scope.ts";
+import { commandFor } from "../project/paths.ts";
 import { completeLog, rotateLogs } from "../state/event-writer.ts";
-import { Journal } from "../state/journal.ts";
-import { statusOf } from "../state/loop-state.ts";
-import { registerLoop, unregisterLoop } from "../status/active-loops.ts";
-import { describeEvent } from "../status/event-text.ts";
-import { remove, writeAtomic } from "../system/files.ts";
+import { Journal, type LoopActor } from "../state/journal.ts";
+import { deferred } from "../system/deferred.ts";
 import { Repository } from "../workspace/repository.ts";
 import { ActivityBoard } from "./activity.ts";
 import { collect } from "./inbox.ts";
 import { loopLogic } from "./loop-logic.ts";
-import { createNotifier, endsRun } from "./notify.ts";
+import { endsRun } from "./notify.ts";
 import { saveFlags } from "./options.ts";
 import type { Launch } from "./preflight.ts";
+import { openPublisher } from "./publisher.ts";
 import type { RunHandle, RunRequest } from "./run-request.ts";
 import { answerEvent } from "./stopped-loop.ts";
 import type { Takeover } from "./take-over.ts";
@@ -28,38 +28,25 @@ const POLL_MS = 125;
 /** Joins the charts to their effects and to the journal, and sets the loop going. */
 export function launch(
   request: RunRequest,
-  { marker, flags, setup, agents, from, saved, crashed, notices }: Launch,
+  checked: Launch,
   store: BacklogStore,
   takeover: Takeover,
 ): RunHandle {
-  const { paths, verb, answers = [] } = request;
-  const { options, branch, startedAt } = setup;
+  const { paths, verb } = request;
+  const { marker, flags, setup, agents, from, saved, crashed } = checked;
   if (verb !== "review") saveFlags(paths, flags);
-  for (const file of [paths.done, paths.iterationStatus]) remove(file);
   completeLog(paths, saved?.announced ?? []);
   if (!crashed) rotateLogs(paths);
 
-  const notifier = createNotifier(paths, flags.notifyCmd ?? marker.options?.notifyCmd);
-  let settle = { rested: (_last: LoopEvent) => {}, failed: (_error: unknown) => {} };
-  const ending = new Promise<LoopEvent>((rested, failed) => (settle = { rested, failed }));
-  let registered: LoopStatus | undefined;
+  const publisher = openPublisher(request, flags.notifyCmd ?? marker.options?.notifyCmd, takeover);
+  const ending = deferred<void>();
   const journal = new Journal(paths, {
-    failed: settle.failed,
+    failed: ending.reject,
     written(events) {
-      const status = statusOf(actor.getSnapshot());
-      takeover.mirror();
-      if (status !== registered) registerLoop(paths, (registered = status));
-      for (const event of events) {
-        request.onEvent?.(event);
-        notifier.consider(event);
-        if (endsRun(event)) settle.rested(event);
-      }
+      publisher.publish(events, actor.getSnapshot());
+      if (events.some(endsRun)) ending.resolve();
     },
   });
-  const emit = (event: EventBody) => {
-    journal.add(event);
-    journal.flush();
-  };
 
   function deliver(event: ControlEvent): void {
     actor.send(event.type === "ANSWER" ? answerEvent(store, event.itemId) : event);
@@ -69,51 +56,59 @@ export function launch(
   let loadsSeen = store.loads;
   function poll(): void {
     collect(paths, deliver);
-    if (!store.isGuarded()) return;
-    store.read();
-    if (store.loads === loadsSeen) return;
+    if (store.isGuarded()) store.read();
+    if (store.loads !== loadsSeen) actor.send({ type: "BACKLOG_CHANGED" });
     loadsSeen = store.loads;
-    actor.send({ type: "BACKLOG_CHANGED" });
   }
 
+  const { options, branch, startedAt: runId } = setup;
   const redact = redactor(agents.inUse.flatMap((agent) => agent.secrets));
-  const repository = new Repository(store, { branch, runId: startedAt, options, redact }, emit);
-  const activity = new ActivityBoard(paths.iterationStatus, emit);
+  const repository = new Repository(store, { branch, runId, options, redact }, journal.write);
+  const activity = new ActivityBoard(paths.iterationStatus, journal.write);
   const logic = loopLogic({ repository, marker, agents, from, activity, poll }, journal.flush);
   const snapshot = crashed ?? (verb === "resume" ? saved?.snapshot : undefined);
   const actor = journal.follow(logic, { input: setup, snapshot, inspect: request.inspect });
   const poller = setInterval(() => journal.guard(poll), POLL_MS);
-
-  const { maxIterations, model, provider, parallel } = options;
-  const restored = crashed && true;
-  journal.add({ type: "loop_started", maxIterations, model, provider, branch, parallel, restored });
-  for (const notice of notices) journal.add(notice);
-  // The effects of a restored snapshot are aborted by RESUME before they can begin.
-  actor.start();
-  for (const { itemId } of answers) actor.send(answerEvent(store, itemId));
-  if (crashed) actor.send({ type: "RESUME", afterCrash: options });
-  else actor.send(verb === "resume" ? { type: "RESUME", setup } : { type: "START" });
+  for (const event of firstEvents(checked)) journal.add(event);
+  setGoing(actor, request, checked, store);
   journal.flush();
 
   async function finish(): Promise<LoopResult> {
     try {
-      writeAtomic(paths.done, `${describeEvent(await ending)}\n`, { sync: false });
+      await ending.promise;
       return resultOf(actor.getSnapshot().context);
-    } catch (error) {
+    } catch (cause) {
+      // The run is left as a crash would leave it, but with no process behind.
       await repository.slotsAreIdle();
       await endOwnProcesses();
-      throw error;
+      const error = `${messageOf(cause)}\nThe run has stopped where it stood. Continue it: ${commandFor(paths, "resume")}`;
+      publisher.tell(journal.unwritable({ type: "loop_error", error }));
+      throw new RaufError("RUN_HALTED", error);
     } finally {
       clearInterval(poller);
       journal.close();
-      unregisterLoop(paths);
-      takeover.release();
-      await notifier.finished();
+      await publisher.close();
     }
   }
 
   const cancel = (now: boolean) => journal.guard(() => deliver({ type: "CANCEL", now }));
   return { started: true, cancel, finished: finish() };
+}
+
+function firstEvents({ setup: { options, branch }, crashed, notices }: Launch): EventBody[] {
+  const { maxIterations, model, provider, parallel } = options;
+  const restored = crashed && true;
+  const started = { maxIterations, model, provider, branch, parallel, restored };
+  return [{ type: "loop_started", ...started }, ...notices];
+}
+
+function setGoing(actor: LoopActor, request: RunRequest, checked: Launch, store: BacklogStore) {
+  const { setup, crashed } = checked;
+  // The effects of a restored snapshot are aborted by RESUME before they can begin.
+  actor.start();
+  for (const { itemId } of request.answers ?? []) actor.send(answerEvent(store, itemId));
+  if (crashed) actor.send({ type: "RESUME", afterCrash: setup.options });
+  else actor.send(request.verb === "resume" ? { type: "RESUME", setup } : { type: "START" });
 }
 
 function resultOf(context: LoopContext): LoopResult {

@@ -51,14 +51,15 @@ export class EventWriter {
     this.#nextSeq = (lastRecord(paths.eventsLog)?.seq ?? -1) + 1;
   }
 
-  /** Gives events their envelopes. They must be the next ones to be appended. */
-  number(bodies: EventBody[]): LoopEvent[] {
-    const timestamp = new Date().toISOString();
-    const { projectPath } = this.#paths;
-    return bodies.map((body, index) => {
-      const seq = this.#nextSeq + index;
-      return { ...body, timestamp, projectPath, seq, schemaVersion: EVENTS_SCHEMA_VERSION };
-    });
+  /** Gives its envelope to the event that will have this place in the next batch. */
+  number(body: EventBody, place: number): LoopEvent {
+    return {
+      ...body,
+      timestamp: new Date().toISOString(),
+      projectPath: this.#paths.projectPath,
+      seq: this.#nextSeq + place,
+      schemaVersion: EVENTS_SCHEMA_VERSION,
+    };
   }
 
   append(events: LoopEvent[]): void {

@@ -61,9 +61,20 @@ export class Journal {
     queueMicrotask(this.flush);
   };
 
+  /** Writes an effect's event at once. */
+  readonly write = (event: EventBody): void => {
+    this.#unwritten.push(event);
+    this.flush();
+  };
+
+  /** An event in its envelope, for a listener, when the journal itself has failed. */
+  unwritable(event: EventBody): LoopEvent {
+    return this.#writer.number(event, 0);
+  }
+
   readonly flush = (): void => {
     if (!this.#changed && this.#unwritten.length === 0) return;
-    const events = this.#writer.number(this.#unwritten);
+    const events = this.#unwritten.map((event, index) => this.#writer.number(event, index));
     const actor = this.#changed ? this.#actor : undefined;
     this.#unwritten = [];
     this.#changed = false;

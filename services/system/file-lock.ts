@@ -1,9 +1,8 @@
-import { mkdirSync, readlinkSync, symlinkSync, unlinkSync } from "node:fs";
-import path from "node:path";
+import { linkSync, unlinkSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { hasCode, RaufError } from "../../schemas/error.ts";
 import { isAlive, ownIdentity, type ProcessIdentity } from "../process/process-table.ts";
-import { ifPresent, writeFailure } from "./files.ts";
+import { ifPresent, readText, writeFailure, writeInPlace } from "./files.ts";
 
 const PATIENCE_MS = 60_000;
 
@@ -12,12 +11,11 @@ export interface LockHolder extends ProcessIdentity {
 }
 
 /**
- * Takes a lock, or returns the live process that holds it. The lock is a symbolic link, because
- * one system call creates it together with its content. A dead process's lock is taken over.
+ * Takes a lock, or returns the live process that holds it. A dead process's lock is taken over.
  */
 export function tryLock(file: string, label = ""): LockHolder | undefined {
   const { pid, startTime } = ownIdentity();
-  while (!createLink(file, `${pid}:${startTime}:${label}`)) {
+  while (!createWhole(file, `${pid}:${startTime}:${label}`)) {
     const holder = readLock(file);
     if (!holder) continue;
     if (isAlive(holder)) return holder;
@@ -37,7 +35,7 @@ export function unlock(file: string): void {
 }
 
 export function readLock(file: string): LockHolder | undefined {
-  const content = ifPresent(() => readlinkSync(file));
+  const content = readText(file);
   if (content === undefined) return undefined;
   const [pid, startTime, ...label] = content.split(":");
   return { pid: Number(pid), startTime: Number(startTime), label: label.join(":") };
@@ -62,13 +60,17 @@ export async function withLock<T>(file: string, task: () => T | Promise<T>): Pro
   }
 }
 
-function createLink(file: string, content: string): boolean {
+/** A hard link appears together with its content, and only if the name is free. */
+function createWhole(file: string, content: string): boolean {
+  const draft = `${file}.${process.pid}.rauf-tmp`;
   try {
-    mkdirSync(path.dirname(file), { recursive: true });
-    symlinkSync(content, file);
+    writeInPlace(draft, content, { sync: false });
+    linkSync(draft, file);
     return true;
   } catch (error) {
     if (hasCode(error, "EEXIST")) return false;
     throw writeFailure(file, error);
+  } finally {
+    unlock(draft);
   }
 }

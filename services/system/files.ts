@@ -45,17 +45,21 @@ export function writeAtomic(
 ): void {
   const temporary = `${file}.${process.pid}.rauf-tmp`;
   try {
-    const descriptor = openCreatingFolders(temporary, "w", options.mode);
-    try {
-      fs.writeFileSync(descriptor, content);
-      if (options.sync ?? true) fs.fsyncSync(descriptor);
-    } finally {
-      fs.closeSync(descriptor);
-    }
+    writeInPlace(temporary, content, options);
     fs.renameSync(temporary, file);
   } catch (error) {
     ifPresent(() => fs.unlinkSync(temporary));
     throw writeFailure(file, error);
+  }
+}
+
+export function writeInPlace(file: string, content: string | Uint8Array, options: WriteOptions) {
+  const descriptor = openCreatingFolders(file, "w", options.mode);
+  try {
+    fs.writeFileSync(descriptor, content);
+    if (options.sync ?? true) fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
   }
 }
 

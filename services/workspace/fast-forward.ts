@@ -15,10 +15,8 @@ export async function fastForward(
   commit: string,
 ): Promise<FastForward> {
   const { top, paths, run } = repository;
-  const [head, ref] = (await git(top, ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"])).split(
-    "\n",
-  );
-  if (ref !== `refs/heads/${run.branch}`) throw leftTheBranch(repository, run.branch);
+  const { head, onBranch } = await positionOf(repository);
+  if (!onBranch) throw leftTheBranch(repository, run.branch);
   if (head !== parent) return { kind: "stale" };
 
   // git leaves a file alone if the index has its new version already, so the live statuses stay.
@@ -58,4 +56,15 @@ export async function adoptWrittenFiles({ top }: Repository, parent: string, com
     ["reset", "--quiet", parent],
     files.filter((it) => differing.has(it)).map(named),
   );
+}
+
+export async function checkoutIsAt(repository: Repository, commit: string): Promise<boolean> {
+  const { head, onBranch } = await positionOf(repository);
+  return onBranch && head === commit;
+}
+
+async function positionOf({ top, run }: Repository) {
+  const names = await git(top, ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"]);
+  const [head, ref] = names.split("\n");
+  return { head, onBranch: ref === `refs/heads/${run.branch}` };
 }

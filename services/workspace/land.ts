@@ -11,8 +11,7 @@ import { commandFor } from "../project/paths.ts";
 import { capture } from "./capture.ts";
 import { restoreTree } from "./clear.ts";
 import { commitItem, stageBacklog } from "./commit.ts";
-import { adoptWrittenFiles, type FastForward, fastForward } from "./fast-forward.ts";
-import { headOfBranch } from "./prepare.ts";
+import { adoptWrittenFiles, checkoutIsAt, type FastForward, fastForward } from "./fast-forward.ts";
 import type { Slot } from "./slot.ts";
 import { placeOf, requeueAs } from "./stack.ts";
 
@@ -73,9 +72,10 @@ export async function recoverLanding(slot: Slot, itemId: string): Promise<Landed
   const { landing, branch } = slot.record;
   if (!landing) return undefined;
   const { parent, tree } = landing;
-  if (landing.commit !== undefined && (await headOfBranch(repository)) === parent) {
+  if (landing.commit !== undefined && (await checkoutIsAt(repository, parent))) {
     await adoptWrittenFiles(repository, parent, landing.commit);
-    await fastForward(repository, parent, landing.commit);
+    // If git will not, the work is parked, and its next landing reports why.
+    await fastForward(repository, parent, landing.commit).catch(() => {});
   }
   const range = `${parent}..refs/heads/${branch}`;
   const commit = await findItemCommit(top, range, { backlog: paths.name, itemId });

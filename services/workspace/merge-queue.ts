@@ -1,3 +1,4 @@
+import { deferred } from "../system/deferred.ts";
 import { createMutex } from "../system/mutex.ts";
 
 /** One tree in the queue. It is built on the tree ahead of it, and holds only if that one lands. */
@@ -82,10 +83,4 @@ export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Prom
     signal.addEventListener("abort", () => reject(signal.reason), { once: true });
     promise.then(resolve, reject);
   });
-}
-
-function deferred<T>() {
-  let resolve: (value: T) => void = () => {};
-  const promise = new Promise<T>((settle) => (resolve = settle));
-  return { promise, resolve };
 }

@@ -11,11 +11,11 @@ const sabotage = {
 };
 
 test.for(
-  Object.entries(sabotage).flatMap((entry) => [
-    [...entry, []],
-    [...entry, ["--parallel=1"]],
+  Object.entries(sabotage).flatMap(([deed, script]) => [
+    { deed, script, flags: [] },
+    { deed, script, flags: ["--parallel=1"] },
   ]),
-)("an agent that %s changes only its own item's status (%#)", async ([, script, flags]) => {
+)("an agent that $deed changes only its own item's status $flags", async ({ script, flags }) => {
   const project = createProject({
     items: [item("1"), item("2")],
     agent: `${script}; touch work; echo RAUF_DONE`,

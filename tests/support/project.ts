@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { onTestFinished, vi } from "vitest";
+import { checksum } from "../../services/system/safe-name.ts";
 import { processTable } from "../../services/process/process-table.ts";
 
 export const RAUF = path.resolve(import.meta.dirname, "../../dist/rauf.js");
@@ -194,7 +195,9 @@ ${script}
     /** The files of an item's commit, apart from the backlog. */
     filesOf(id: string) {
       const commit = sandbox.git("log", "--format=%H", `--grep=^Rauf-Item: ${id}$`);
-      const files = sandbox.git("show", "--name-only", "--format=", "-z", commit).split("\0");
+      const files = sandbox
+        .git("show", "--name-only", "--no-renames", "--format=", "-z", commit)
+        .split("\0");
       return files.filter((file) => file !== "" && !file.endsWith("backlog.json"));
     },
     /** The refs of parked work, or with `set-aside` those of files that were taken out of the tree. */
@@ -229,12 +232,15 @@ ${script}
   return project;
 }
 
-const TOOLS = `awk basename bash cat chmod cmp cp cut date dd diff dirname env find git grep head kill ln ls mkdir
+const TOOLS = `awk basename bash cat chmod cmp cp cut date dd diff dirname echo env find git grep head kill ln ls mkdir
   mktemp mv printf ps rm rmdir sed seq setsid sh sleep sort tail tee test touch tr true false uname uniq wc xargs yes`;
 
 /** A folder of links to `node` and the usual tools. */
 function systemTools() {
-  const folder = path.resolve(import.meta.dirname, `../../.cache/tools-${process.version}`);
+  const folder = path.resolve(
+    import.meta.dirname,
+    `../../.cache/tools-${checksum(process.execPath + TOOLS)}`,
+  );
   if (fs.existsSync(folder)) return folder;
   fs.mkdirSync(path.dirname(folder), { recursive: true });
   const draft = fs.mkdtempSync(`${folder}-`);
