@@ -27,8 +27,11 @@ function arrowsFrom(state: AnyStateNode): string[] {
     if (eventType.startsWith("xstate.error") || guard === "after a crash") continue;
     const event = eventType.startsWith("xstate.") ? "" : eventType;
     const condition = typeof guard === "string" ? guard : "";
-    const label = event && condition ? `${event} [${condition}]` : event || condition;
-    for (const { key } of target) labels.set(key, (labels.get(key) ?? new Set()).add(label));
+    const label = event || condition;
+    for (const { key, parent } of target) {
+      if (parent === state && state.parent) continue;
+      labels.set(key, (labels.get(key) ?? new Set()).add(label));
+    }
   }
   const from = state.parent ? state.key : "any";
   const arrows = [...labels].map(([to, names]) => {
