@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { createSandbox } from "./support/project.ts";
+import { createClaudeProject } from "./support/scripted-claude.ts";
 
 test("the demo retries, asks, resumes and builds a working command, whatever git's settings", async () => {
   const sandbox = createSandbox();
@@ -19,6 +20,14 @@ test("the demo retries, asks, resumes and builds a working command, whatever git
 test("the demo runs in parallel, and prints one JSON result", async () => {
   const { code, json } = await createSandbox().rauf("demo", "here", "--parallel", "4", "--json");
   expect([code, json().backlogSummary.done]).toEqual([0, 6]);
+});
+
+test("another agent gets the same items, and not the script's solutions", async () => {
+  const project = createClaudeProject('[ -e demo-agent.sh ] || say "RAUF_BLOCKED:Not today"');
+  const { code, stdout } = await project.rauf("demo", "../demo", "--agent", "claude-cli");
+  expect([code, project.spawns()]).toEqual([5, ["001", "002", "003", "004"]]);
+  expect(project.prompt("001")).toContain("to_cents");
+  expect(stdout).toMatch(/permission prompts off[^]*Not today/);
 });
 
 test("the demo touches nothing if its folder is in use or its agent is missing", async () => {

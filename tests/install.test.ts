@@ -57,6 +57,11 @@ test("init commits none of the user's files, and refuses before it writes", asyn
   const bad = await sandbox.rauf("init", "new", "--seed", "missing.md");
   expect([bad.code, sandbox.exists("new")]).toEqual([2, false]);
 
+  sandbox.write("part/notes.txt", "mine");
+  sandbox.git("add", "part");
+  expect((await sandbox.rauf("init", "part")).stderr).toMatch(/rauf install part/);
+  sandbox.git("rm", "-rf", "part");
+
   sandbox.write("README.md", "mine");
   sandbox.git("add", "README.md");
   expect((await sandbox.rauf("init", "--stack", "go")).stderr).toMatch(/Commit them/);

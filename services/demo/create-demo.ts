@@ -1,4 +1,4 @@
-import { mkdtempSync, statSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { DEMO_AGENT, DEMO_AGENT_FILE } from "../../artifacts/demo/agent.ts";
@@ -69,8 +69,7 @@ async function assertAvailable(agent: string): Promise<void> {
 }
 
 function assertEmpty(folder: string): void {
-  const stat = statSync(folder, { throwIfNoEntry: false });
-  if (!stat || (stat.isDirectory() && listDirectory(folder).length === 0)) return;
+  if (listDirectory(folder).length === 0) return;
   throw new RaufError(
     "CONFLICT",
     `${path.resolve(folder)} is not an empty folder. Give a new one, or none to use a temporary folder: rauf demo`,

@@ -1,4 +1,5 @@
 import { mkdirSync } from "node:fs";
+import { hasCode, RaufError } from "../../schemas/error.ts";
 import { git, tryGit } from "../git/git.ts";
 import { type BacklogPaths, resolvePaths } from "../project/paths.ts";
 import { writeFailure } from "../system/files.ts";
@@ -13,7 +14,11 @@ export async function createRepository(folder: string): Promise<BacklogPaths> {
   try {
     mkdirSync(folder, { recursive: true });
   } catch (error) {
-    throw writeFailure(folder, error);
+    if (!hasCode(error, "EEXIST", "ENOTDIR")) throw writeFailure(folder, error);
+    throw new RaufError(
+      "CONFLICT",
+      `A file is in the way of the folder ${folder}. Choose another name.`,
+    );
   }
   if (!hasFile(folder, ".git")) {
     const { ok } = await tryGit(folder, ["config", "init.defaultBranch"]);
@@ -22,18 +27,14 @@ export async function createRepository(folder: string): Promise<BacklogPaths> {
   return resolvePaths(folder);
 }
 
-/** Writes those of the files that are not there. */
+/** Writes those of the files that are not there, and says which. */
 export function createFiles(projectPath: string, files: Record<string, string>): InstallAction[] {
   const plan = new FilePlan(projectPath);
   for (const [file, text] of Object.entries(files)) {
     plan.edit(file, "a start for the project", (kept) => kept ?? bytesOf(text));
   }
   plan.apply();
-  return plan.actions;
-}
-
-export async function hasGitIdentity(projectPath: string): Promise<boolean> {
-  return (await tryGit(projectPath, ["var", "GIT_AUTHOR_IDENT"])).ok;
+  return plan.actions.filter(({ action }) => action === "created");
 }
 
 /** Commits the files that rauf has created, and none of the user's, even if they are staged. */
@@ -43,7 +44,7 @@ export async function commitCreated(
   message: string,
 ) {
   const created = actions.filter(({ action }) => action === "created").map(({ file }) => file);
-  const identity = (await hasGitIdentity(projectPath))
+  const identity = (await tryGit(projectPath, ["var", "GIT_AUTHOR_IDENT"])).ok
     ? []
     : Object.entries(OWN_IDENTITY).flatMap(([key, value]) => ["-c", `${key}=${value}`]);
   // An ignored file stays out: `git add` then fails, but only after it has added the others.
