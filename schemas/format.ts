@@ -24,7 +24,7 @@ export function formatCost(usd: number): string {
 /** The cost and the tokens, as far as the agent reported them. Empty if it reported neither. */
 export function formatSpend(spend: Partial<Spend>, costIsEstimate = false): string {
   const { inputTokens = 0, outputTokens = 0, costUsd } = spend;
-  const basis = costIsEstimate ? " at API prices (an estimate: your subscription pays)" : "";
+  const basis = costIsEstimate ? " (an API-price estimate)" : "";
   const tokens = `${formatCount(inputTokens)} tokens in, ${formatCount(outputTokens)} out`;
   return [costUsd && `${formatCost(costUsd)}${basis}`, inputTokens + outputTokens > 0 && tokens]
     .filter(Boolean)

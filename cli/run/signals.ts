@@ -17,7 +17,7 @@ export function catchSignals(tell: (text: string) => void) {
     tell(
       asked.now
         ? "Stopping now. Unfinished edits are parked."
-        : "Stopping once the running items have finished. Press Ctrl-C again to end them now.",
+        : "Letting the running items finish. Press Ctrl-C again to end them now.",
     );
     run?.cancel(asked.now);
   }
