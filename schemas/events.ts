@@ -135,7 +135,7 @@ export const eventBodySchema = z.discriminatedUnion("type", [
   }),
 ]);
 
-const envelopeSchema = z.object({
+export const envelopeSchema = z.object({
   timestamp: z.string(),
   projectPath: z.string(),
   seq: z.int().nonnegative(),

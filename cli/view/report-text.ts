@@ -33,19 +33,16 @@ export function reportText(report: Report, colors: Colors): string {
 /** The end of a run: the same facts, without what the narration has just shown. */
 export function summaryText(report: Report, colors: Colors): string {
   const done = doneItems(report);
-  const ids = done.slice(0, 20).map(({ id }) => oneLine(id));
+  const ids = done.slice(0, 8).map(({ id }) => oneLine(id));
   const unchecked = done.filter(({ verify }) => verify === "unchecked").length;
   const checked =
-    unchecked > 0
-      ? `committed, ${unchecked === done.length ? "but" : unchecked} not verified`
-      : "verified and committed";
-  const landed = `${plural(done.length, "item")} ${checked} in the run`;
+    unchecked === 0
+      ? "verified"
+      : `${unchecked === done.length ? "" : `${unchecked} `}not verified`;
   const list = `${ids.join(", ")}${done.length > ids.length ? ", …" : ""}`;
+  const landed = `${colors.green(`The run landed ${plural(done.length, "item")}`)}, ${checked}: ${list}`;
   return paragraphs(
-    [
-      ...headline(report, colors),
-      ...(done.length > 0 ? [`${colors.green(landed)} (${list})`] : []),
-    ],
+    [...headline(report, colors), ...(done.length > 0 ? [landed] : [])],
     ...unfinished(report, colors, LISTED_IN_SUMMARY),
     ending(report, colors),
   );

@@ -3,6 +3,7 @@ import type { BacklogPaths } from "../../services/project/paths.ts";
 import { followEvents, lastRecord, readEvents, runnerOf } from "../../services/status/event-log.ts";
 import { followLines } from "../../services/status/follow-lines.ts";
 import { buildReport } from "../../services/status/report.ts";
+import { COUNTED, countRun, type History, readHistory } from "../../services/status/run-history.ts";
 import type { Output } from "../frame/output.ts";
 import { NARRATED } from "./narration.ts";
 import { summaryText } from "./report-text.ts";
@@ -17,22 +18,28 @@ export async function watchRun(paths: BacklogPaths, out: Output, verbose = false
   const sinceSeq = verbose
     ? 0
     : Math.max(0, (lastRecord(paths.eventsLog)?.seq ?? 0) - RECENT_EVENTS);
+  let run = readHistory();
+  let count = countRun(run);
   const earlier: LoopEvent[] = [];
-  readEvents(paths.eventsLog, { types: [...NARRATED, "llm_exited"] }, (event) => {
-    if (event.seq < sinceSeq) earlier.push(event);
-    return event.seq < sinceSeq;
-  });
   try {
+    readEvents(paths.eventsLog, { types: [...NARRATED, ...COUNTED] }, (event) => {
+      if (event.seq >= sinceSeq) return false;
+      count(event);
+      earlier.push(event);
+      return true;
+    });
     view.show(earlier);
     const options = { sinceSeq, signal: out.closed, writer: runnerOf(paths) };
-    for await (const { events } of followEvents(paths.eventsLog, options)) {
+    for await (const { events, replaced } of followEvents(paths.eventsLog, options)) {
+      if (replaced) count = countRun((run = readHistory()));
+      events.forEach(count);
       view.show(events);
       await out.flush();
     }
   } finally {
     view.close();
   }
-  await printSummary(paths, out);
+  await printSummary(paths, out, run);
 }
 
 /** The same for a program: each line as it stands in the log, whether or not this version knows its type. */
@@ -44,7 +51,8 @@ export async function streamRun(paths: BacklogPaths, out: Output): Promise<void>
   }
 }
 
-export async function printSummary(paths: BacklogPaths, out: Output): Promise<void> {
+export async function printSummary(paths: BacklogPaths, out: Output, run?: History): Promise<void> {
   if (out.closed.aborted || out.quiet) return;
-  out.say(`\n${summaryText(await buildReport(paths, { lastRunOnly: true }), out.colors)}`);
+  const report = await buildReport(paths, { run: run ?? readHistory([paths.eventsLog]) });
+  out.say(`\n${summaryText(report, out.colors)}`);
 }

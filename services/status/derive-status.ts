@@ -9,7 +9,7 @@ import {
   type LockSummary,
 } from "../../schemas/status.ts";
 import { BacklogStore } from "../backlog/store.ts";
-import { type BacklogPaths, commandFor } from "../project/paths.ts";
+import type { BacklogPaths } from "../project/paths.ts";
 import { inspectLock } from "../state/run-lock.ts";
 import { readOwnJson } from "../system/json-file.ts";
 import { type KnownState, stateFromLog } from "./status-from-log.ts";
@@ -24,9 +24,7 @@ export function deriveStatus(paths: BacklogPaths, store = new BacklogStore(paths
   const installed = lock.alive || existsSync(paths.marker);
   const { items, problem } = readItems(store, installed && !state);
   const live = state !== undefined && isLive(state.status) && lock.alive;
-  const failure = crashed
-    ? `The runner died in the middle of the run. Continue it: ${commandFor(paths, "resume")}`
-    : problem;
+  const failure = crashed ? "The runner died in the middle of the run." : problem;
   const failed = failure !== undefined && !live;
   const backlogSummary = summarize(items);
   // The log's last line counts only that run's questions, and an earlier one may still be open.

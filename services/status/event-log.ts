@@ -3,7 +3,7 @@
 import { fstatSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { type LoopEvent, loopEventSchema } from "../../schemas/events.ts";
+import { envelopeSchema, eventBodySchema, type LoopEvent } from "../../schemas/events.ts";
 import type { BacklogPaths } from "../project/paths.ts";
 import { inspectLock } from "../state/run-lock.ts";
 import { listDirectory } from "../system/files.ts";
@@ -34,7 +34,8 @@ export interface EventBatch extends Omit<LineBatch, "lines"> {
 }
 
 export function parseEvent(line: string): LoopEvent | undefined {
-  return loopEventSchema.safeParse(parseJson(line)).data;
+  const value = parseJson(line);
+  return isEvent(value) ? value : undefined;
 }
 
 function parseRecord(line: string): LogRecord | undefined {
@@ -124,6 +125,11 @@ function nextRecord(lines: Iterable<Line>): (LogRecord & { end: number }) | unde
     if (record) return { ...record, end };
   }
   return undefined;
+}
+
+/** In place and half by half, which keeps unknown fields and is much faster than the intersection. */
+function isEvent(value: unknown): value is LoopEvent {
+  return z.validate(eventBodySchema, value) && z.validate(envelopeSchema, value);
 }
 
 function parseEvents(lines: string[]): LoopEvent[] {

@@ -5,7 +5,8 @@ import { ifPresent } from "../system/files.ts";
 
 const NEWLINE = 0x0a;
 const SMALL_BLOCK = 8 * 1024;
-const LARGE_BLOCK = 256 * 1024;
+/** Small enough for its text to be collected as a young object. */
+const LARGE_BLOCK = 64 * 1024;
 
 export interface Line {
   text: string;

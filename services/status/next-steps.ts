@@ -18,7 +18,7 @@ export function nextSteps(paths: BacklogPaths, status: DerivedStatus): Report["n
     case "NOT_INSTALLED":
       return [{ what: "Set it up", command: `rauf install ${shellWord(paths.projectPath)}` }];
     case "ERROR":
-      return [step("Once that is put right", "resume")];
+      return [step("To continue", "resume")];
     case "PAUSED_HUMAN":
     case "COMPLETE":
     case "IDLE":

@@ -3,6 +3,7 @@ import { attempt, completed, eventLog, landing, started } from "../../tests/supp
 import { createProject, item } from "../../tests/support/project.ts";
 import { resolvePaths } from "../project/paths.ts";
 import { buildReport } from "./report.ts";
+import { readHistory } from "./run-history.ts";
 
 const done = (id: string, completedAt: string, fields = {}) =>
   item(id, { status: "done", completedAt, ...fields });
@@ -41,7 +42,7 @@ test("a night that was resumed is reported whole: swept items, and attempts acro
   ]);
   expect(report.totals).toMatchObject({ runs: 2, costUsd: 3, durationMs: 11_000 });
 
-  const lastRun = await buildReport(paths, { lastRunOnly: true });
+  const lastRun = await buildReport(paths, { run: readHistory([paths.eventsLog]) });
   expect(lastRun.items).toMatchObject([{ id: "002", attempts: 1, costUsd: 1 }]);
 });
 

@@ -7,25 +7,25 @@ import type { BacklogPaths } from "../project/paths.ts";
 import { deriveStatus } from "./derive-status.ts";
 import { findCommits } from "./find-commits.ts";
 import { nextSteps, stoppedBecause } from "./next-steps.ts";
-import { type ItemHistory, logsAbout, readHistory } from "./run-history.ts";
+import { type History, type ItemHistory, logsAbout, readHistory } from "./run-history.ts";
 import { explainUnfinished } from "./unfinished.ts";
 
 const SAME_MOMENT_MS = 60_000;
 
 interface ReportOptions {
-  /** Takes effort from the last run alone, and leaves out the items that were done before it. */
-  lastRunOnly?: boolean;
+  /** Makes it a report of this one run, without the items that were done before it. */
+  run?: History;
   store?: BacklogStore;
 }
 
 /** The backlog says what is done, the event logs what it took, and git where unfinished work is. */
 export async function buildReport(
   paths: BacklogPaths,
-  { lastRunOnly = false, store = new BacklogStore(paths) }: ReportOptions = {},
+  { run, store = new BacklogStore(paths) }: ReportOptions = {},
 ): Promise<Report> {
   const backlog = store.read();
   const status = deriveStatus(paths, store);
-  const history = readHistory(lastRunOnly ? [paths.eventsLog] : logsAbout(paths, backlog.items));
+  const history = run ?? readHistory(logsAbout(paths, backlog.items));
   const standings = explainUnfinished(paths, backlog.items);
   const pastOf = (item: Item) => ownHistory(item, history.items.get(item.id));
   const unlogged = backlog.items.filter(
@@ -33,7 +33,7 @@ export async function buildReport(
   );
   const [parked, commits] = await Promise.all([
     standings.size > 0 ? listParked(paths) : [],
-    findCommits(paths, lastRunOnly ? [] : unlogged),
+    findCommits(paths, run ? [] : unlogged),
   ]);
   const parkedById = new Map(parked.map((work) => [work.itemId, work]));
 
@@ -50,7 +50,7 @@ export async function buildReport(
       return [{ id, title, ...standing, reason, next, parkedRef, ...past?.effort }];
     }
     const commitSha = past?.effort.commitSha ?? commits.get(id);
-    return lastRunOnly && !past ? [] : [{ id, title, outcome: "done", ...past?.effort, commitSha }];
+    return run && !past ? [] : [{ id, title, outcome: "done", ...past?.effort, commitSha }];
   });
   // A resume may have swept the items that the night's first run finished.
   const ids = new Set(backlog.items.map(({ id }) => id));

@@ -7,7 +7,7 @@ import type { BacklogPaths } from "../project/paths.ts";
 import { lastEvent, pastRunLogs, readEvents } from "./event-log.ts";
 
 /** A few lines per attempt. Telemetry and transitions, the bulk of a log, are never decoded. */
-const TYPES = [
+export const COUNTED: LoopEvent["type"][] = [
   "loop_started",
   "item_selected",
   "llm_exited",
@@ -19,7 +19,12 @@ const TYPES = [
   "needs_human",
   "review_completed",
   "review_failed",
-] as const;
+  "loop_completed",
+  "loop_paused",
+  "loop_limited",
+  "loop_cancelled",
+  "loop_error",
+];
 
 export interface ItemHistory {
   title: string;
@@ -51,18 +56,20 @@ export function firstCompletion(items: Item[]): number {
   return times.reduce((first, time) => Math.min(first, time), Infinity);
 }
 
-export function readHistory(logs: string[]): History {
+export function readHistory(logs: string[] = []): History {
   const history: History = { items: new Map(), totals: { ...NO_SPEND, runs: 0, durationMs: 0 } };
-  for (const log of logs) readRun(log, history);
+  for (const log of logs) readEvents(log, { types: COUNTED }, countRun(history));
   return history;
 }
 
-function readRun(log: string, history: History): void {
+/** Gives a function that adds the events of one run to a history, in their order. */
+export function countRun(history: History): (event: LoopEvent) => void {
   const { totals, items } = history;
   /** The time up to which each item in flight has been counted. */
   const inFlight = new Map<string, number>();
   let clock: number | undefined;
-  readEvents(log, { types: TYPES }, (event) => {
+  return (event) => {
+    if (!COUNTED.includes(event.type)) return;
     const time = Date.parse(event.timestamp);
     if (clock === undefined) totals.runs++;
     // The time between a crash and its restore was not work.
@@ -87,8 +94,7 @@ function readRun(log: string, history: History): void {
     item.effort.durationMs += time - (inFlight.get(event.itemId) ?? time);
     if (absorb(item, event) === "left") inFlight.delete(event.itemId);
     else inFlight.set(event.itemId, time);
-  });
-  if (clock !== undefined) totals.durationMs += Date.parse(lastEvent(log)?.timestamp ?? "") - clock;
+  };
 }
 
 function absorb(item: ItemHistory, event: LoopEvent): "left" | void {

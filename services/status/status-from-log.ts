@@ -2,7 +2,7 @@ import { type LoopState, type LoopStatus, loopStatusSchema } from "../../schemas
 import { linesBackward, withOpenFile } from "./lines.ts";
 
 /** A run longer than this keeps its status, but loses its start time. */
-const MOST_LINES = 100_000;
+const MOST_LINES = 20_000;
 
 // Anchored, so that an item's title or an agent's words cannot pass for one of them.
 const STATUSES: [RegExp, LoopStatus][] = [
@@ -30,7 +30,7 @@ export function stateFromLog(file: string): KnownState | undefined {
     let read = 0;
     for (const { text } of linesBackward(descriptor)) {
       const [, time, message] = /^\[(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)\] (.*)/.exec(text) ?? [];
-      if (time && message) absorb(state, new Date(time).toJSON(), message);
+      if (time && message) absorb(state, time, message);
       if (state.startedAt !== undefined || ++read > MOST_LINES) return;
     }
   });
@@ -42,7 +42,7 @@ function absorb(state: Partial<LoopState>, time: string, message: string): void 
   if (state.status === undefined) {
     state.status = statusOf(message);
     if (state.status === "error") state.error = message.replace(/^Loop error: /, "");
-    if (state.status) state.updatedAt = time;
+    if (state.status) state.updatedAt = new Date(time).toJSON();
   }
   state.lastSignal ??= SIGNALS.find(([pattern]) => pattern.test(message))?.[1];
   const iteration = /^--- Iteration (\d+) \/ (\d+) ---/.exec(message);
@@ -53,7 +53,7 @@ function absorb(state: Partial<LoopState>, time: string, message: string): void 
   const start = /^Loop started \(maxIterations=(\d+)\)/.exec(message);
   if (start) {
     state.maxIterations ??= Number(start[1]);
-    state.startedAt = time;
+    state.startedAt = new Date(time).toJSON();
   }
 }
 
