@@ -5,7 +5,6 @@ import type { Output } from "../frame/output.ts";
 import type { Args } from "../frame/verb.ts";
 import type { status } from "../verbs/watching.ts";
 import { type Look, showLooks } from "../view/looks.ts";
-import { statusText } from "../view/status-text.ts";
 
 export default async (args: Args<typeof status>, out: Output) => {
   const { paths } = args;
@@ -14,13 +13,15 @@ export default async (args: Args<typeof status>, out: Output) => {
     const { lookAtAllLoops } = await import("../view/all-loops.ts");
     return showLooks(() => lookAtAllLoops(out.colors), out, intervalMs);
   }
+  // Scripts poll with --json, which needs none of the code behind the text.
+  const view = out.json ? undefined : await import("../view/status-text.ts");
   const store = new BacklogStore(paths);
   const look = (): Look => {
     const value = deriveStatus(paths, store);
     const { loopState, iteration, currentItem, activeItems, backlogSummary, health } = value;
     return {
       value,
-      text: () => statusText(paths, value, out.colors),
+      text: () => view?.statusText(paths, value, out.colors) ?? "",
       news: [loopState, iteration, currentItem, activeItems, backlogSummary, health?.stuckWarning],
       live: value.lock.alive,
       exitCode: exitCodeOf(value),

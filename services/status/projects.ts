@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { messageOf, RaufError } from "../../schemas/error.ts";
-import type { Marker } from "../../schemas/marker.ts";
+import { type Marker, markerSchema } from "../../schemas/marker.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import { effectiveConfig } from "../project/edit-config.ts";
 import { type BacklogPaths, resolvePaths } from "../project/paths.ts";
 import { requireMarker } from "../project/settings.ts";
+import { readOwnJson } from "../system/json-file.ts";
 import { deriveStatus } from "./derive-status.ts";
 
 const DEEPEST_BACKLOG = 5;
@@ -32,12 +33,13 @@ export function projectsRoot(given?: string): string {
 }
 
 /** The projects that are `root` or lie directly in it, but for those with `ignoreInTool`. */
-export function discoverProjects(root: string): DiscoveredProject[] {
+export function projectFolders(root: string): string[] {
   const folders = [root, ...entriesOf(root).map(({ name }) => path.join(root, name))];
-  const projects = folders.filter(isProject).map((folder) => realpathSync(folder));
-  return [...new Set(projects)]
-    .map(describe)
-    .filter(({ marker }) => !marker?.options?.ignoreInTool);
+  return [...new Set(folders.filter(isShown).map((folder) => realpathSync(folder)))];
+}
+
+export function discoverProjects(root: string): DiscoveredProject[] {
+  return projectFolders(root).map(describe);
 }
 
 /** Every backlog of a project, its default one first. */
@@ -66,8 +68,9 @@ export function projectStatus({ marker: _marker, ...project }: DiscoveredProject
   return { ...project, backlogs };
 }
 
-function isProject(folder: string): boolean {
-  return existsSync(path.join(folder, ".rauf.json"));
+function isShown(folder: string): boolean {
+  const marker = path.join(folder, ".rauf.json");
+  return existsSync(marker) && !readOwnJson(marker, markerSchema)?.options?.ignoreInTool;
 }
 
 /** One broken project must not hide the others. */
