@@ -36,17 +36,25 @@ export function forecast(items: Item[], archived: Set<string>, slots: number): O
       order.push(entry);
     }
     now = Math.min(...running.map((entry) => entry.end));
-    const waiting = ready.length;
     for (const { itemId } of running.filter((entry) => entry.end === now)) {
       for (const item of dependents.get(itemId) ?? []) {
         missing.set(item, (missing.get(item) ?? 0) - 1);
-        if (missing.get(item) === 0) ready.push(item);
+        if (missing.get(item) === 0) ready.splice(placeAmong(ready, item, rank), 0, item);
       }
     }
-    if (ready.length > waiting) ready.sort((a, b) => (rank.get(a) ?? 0) - (rank.get(b) ?? 0));
     running = running.filter((entry) => entry.end > now);
   }
   return order;
+}
+
+function placeAmong(sorted: Item[], item: Item, rank: Map<Item | undefined, number>): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((rank.get(sorted[middle]) ?? 0) < (rank.get(item) ?? 0)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 export function freeSlot(taken: { slot: number }[]): number {

@@ -75,6 +75,8 @@ export function takeIn(context: ItemContext, outcome: ItemOutcome): Partial<Item
   switch (outcome.kind) {
     case "prepared":
       return { ending: outcome.claim && { kind: "claim", ...outcome.claim } };
+    case "withdrawn":
+      return { verdict: { kind: "requeued", reason: "It was changed just as it was chosen." } };
     case "exited": {
       const { result, startedAt, endedAt } = outcome;
       return {

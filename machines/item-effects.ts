@@ -46,7 +46,7 @@ type Ok = { kind: "ok" };
 
 export interface ItemEffects {
   /** Puts the slot on the branch's head, with the item's earlier edits on top. */
-  prepare: Effect<Job, { kind: "prepared"; claim?: Claim }>;
+  prepare: Effect<Job, { kind: "prepared"; claim?: Claim } | { kind: "withdrawn" }>;
   providerExecute: Effect<
     Job & { provider: string; model?: string; lastFailure?: Failure },
     AgentRun

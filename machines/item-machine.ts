@@ -130,6 +130,7 @@ export const itemMachine = setup({
         input: job,
         onDone: [
           { guard: "claims done", target: "staging", actions: note },
+          { guard: "has a verdict", target: "releasing", actions: note },
           { target: "executing" },
         ],
         onError: recover,

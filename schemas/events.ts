@@ -78,7 +78,7 @@ export const eventBodySchema = z.discriminatedUnion("type", [
     ...tails,
   }),
   event("item_requeued", { itemId, reason: z.string() }),
-  event("item_parked", { itemId, ref: z.string() }),
+  event("item_parked", { itemId, ref: z.string(), files: z.string().optional() }),
   event("needs_human", { itemId, reason: z.string() }),
   event("loop_paused", { reason: z.literal("needs_human"), itemId }),
   event("usage_limit_hit", {

@@ -21,7 +21,12 @@ export async function usersChanges(paths: BacklogPaths, checkout: Checkout, stat
  * Commits rauf's uncommitted files and nothing else, whatever the user has staged. Returns git's
  * complaint if it refuses.
  */
-export async function commitOwnFiles(paths: BacklogPaths, checkout: Checkout, message: string) {
+export async function commitOwnFiles(
+  paths: BacklogPaths,
+  checkout: Checkout,
+  message: string,
+  signal?: AbortSignal,
+) {
   const { top } = checkout;
   const state = await survey(top);
   const marker = path.relative(top, paths.marker);
@@ -35,6 +40,7 @@ export async function commitOwnFiles(paths: BacklogPaths, checkout: Checkout, me
   const commit = ["commit", "--quiet", "--only", "--allow-empty", "--message", message];
   const result = await tryGit(top, [...commit, ...PATHS_FROM_INPUT], {
     input: pathList(own.map(({ bytes }) => ({ bytes: `:(literal)${bytes}` }))),
+    signal,
   });
   if (result.ok) return undefined;
   await git(top, ["update-index", "--force-remove", "-z", "--stdin"], { input: pathList(added) });

@@ -9,7 +9,8 @@ export interface Change {
   untracked: boolean;
   staged: boolean;
   unstaged: boolean;
-  /** It is in HEAD, and gone from the working tree. */
+  inHead: boolean;
+  /** It is in HEAD, and gone from the working tree or the index. */
   deleted: boolean;
   unmerged: boolean;
   /** A submodule that has uncommitted changes of its own. */
@@ -67,15 +68,17 @@ export function someOf(paths: string[], limit = 8): string {
 
 function changeOf(path: string, bytes: string, kind: string, state: string, sub: string): Change {
   const untracked = kind === "?";
+  const inHead = !untracked && !state.includes("A");
   return {
     path,
     bytes,
     untracked,
     staged: !untracked && state[0] !== ".",
     unstaged: untracked || state[1] !== ".",
-    deleted: kind === "1" && state.includes("D") && state[0] !== "A",
+    inHead,
+    deleted: inHead && state.includes("D"),
     unmerged: kind === "u",
     dirtyInside: !untracked && /^S.(M.|.U)$/.test(sub),
-    newSubmodule: !untracked && sub.startsWith("S") && state[0] === "A",
+    newSubmodule: !untracked && !inHead && sub.startsWith("S"),
   };
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { remove, writeAtomic } from "../system/files.ts";
 import { readOwnJson } from "../system/json-file.ts";
 import { endTree, type ProcessTree } from "./end-tree.ts";
-import { ownIdentity, type ProcessIdentity } from "./process-table.ts";
+import { isAlive, ownIdentity, type ProcessIdentity } from "./process-table.ts";
 
 const ORPHAN_GRACE_MS = 2000;
 const STARTED_AT = Date.now();
@@ -42,7 +42,9 @@ export function noteLeader(leader: ProcessIdentity): () => void {
  */
 export async function takeOverProcesses(file: string) {
   const orphans = readOwnJson(file, recordSchema);
-  const ended = orphans ? await endTree(orphans, () => ORPHAN_GRACE_MS) : 0;
+  // After so long, the group of a leader that is gone may be a stranger's.
+  const tree = orphans && { ...orphans, leaders: orphans.leaders.filter(isAlive) };
+  const ended = tree ? await endTree(tree, () => ORPHAN_GRACE_MS) : 0;
   // A runner that dies while it clears up hands the older runner's leavings on.
   record = { file, startedAt: orphans?.startedAt ?? STARTED_AT };
   saveRecord();

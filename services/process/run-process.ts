@@ -67,6 +67,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessEnding
   }
   const leader = { pid: child.pid, startTime: processTable.find(child.pid)?.startTime ?? 0 };
   tree.leaders.push(leader);
+  tree.since = Math.max(tree.since, leader.startTime);
   const forget = request.keepHelpers ? undefined : noteLeader(leader);
 
   let timedOut = false;

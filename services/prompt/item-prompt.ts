@@ -83,7 +83,7 @@ function earlierAttempts({ lastFailure, hasEdits, conflicts, leftParked }: Promp
   const failure = lastFailure?.kind === "conflict" ? undefined : lastFailure;
   return [
     hasEdits &&
-      "Edits from an earlier attempt are in the working tree: see `git diff HEAD`. Continue from them.",
+      "Any edits from an earlier attempt are in the working tree: see `git diff HEAD`. Continue from them.",
     leftParked &&
       `Edits from an earlier attempt no longer apply, so you start clean. See them with \`git show ${leftParked}\`.`,
     conflicts.length > 0 &&

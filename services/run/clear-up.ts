@@ -25,8 +25,13 @@ export async function clearUp(repository: Repository) {
 }
 
 /** A hook that refuses this commit is not bypassed, and is no reason to stop either. */
-export async function recordOwnFiles(repository: Repository, subject: string): Promise<void> {
-  const refusal = await commitOwnFiles(repository.paths, repository, `rauf: ${subject}`);
+export async function recordOwnFiles(
+  repository: Repository,
+  subject: string,
+  signal?: AbortSignal,
+): Promise<void> {
+  const refusal = await commitOwnFiles(repository.paths, repository, `rauf: ${subject}`, signal);
+  signal?.throwIfAborted();
   if (refusal === undefined) return;
   repository.notice(`git refused to commit rauf's own files: ${refusal}`, undefined, "warning");
 }

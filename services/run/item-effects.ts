@@ -5,7 +5,7 @@ import type { Failure } from "../../machines/failure.ts";
 import type { ItemEffects, Job, Verdict } from "../../machines/item-effects.ts";
 import type { Item } from "../../schemas/backlog.ts";
 import { dependenciesOf } from "../../schemas/item-facts.ts";
-import { changeItem, findItem, mapItems, withStatus } from "../backlog/transitions.ts";
+import { findItem, mapItems, withStatus } from "../backlog/transitions.ts";
 import { tryGit } from "../git/git.ts";
 import { itemPrompt } from "../prompt/item-prompt.ts";
 import { readInstructions } from "../prompt/prompt-text.ts";
@@ -41,12 +41,14 @@ export function itemEffects(scope: RunScope): ItemEffects {
 
   return {
     prepare: inSlot(async (slot, { itemId }, signal) => {
-      const backlog = await store.update((current) =>
-        changeItem(current, itemId, (item) =>
-          slot.occupied ? item : withStatus(item, "in_progress"),
+      await store.update((backlog) =>
+        mapItems(backlog, (item) =>
+          item.id === itemId && item.status === "pending" ? withStatus(item, "in_progress") : item,
         ),
       );
-      await prepare(slot, findItem(backlog, itemId), signal);
+      const item = itemInProgress(repository, itemId);
+      if (!item) return { kind: "withdrawn" };
+      await prepare(slot, item, signal);
       return { kind: "prepared", claim: slot.record.claim };
     }),
     providerExecute: inSlot(async (slot, { provider, model, lastFailure }, signal) => {

@@ -33,7 +33,7 @@ export function loopEffects(scope: RunScope): LoopEffects {
   };
 
   return {
-    open: () => inTurn(() => open(scope)),
+    open: (_, signal) => inTurn(() => open(scope, signal)),
     async usageCheck({ streamed }, signal) {
       const lookUps = scope.agents.inUse.map(async (agent) => ({
         provider: agent.provider,
@@ -68,7 +68,7 @@ export function loopEffects(scope: RunScope): LoopEffects {
   };
 }
 
-async function open({ repository, marker, from }: RunScope) {
+async function open({ repository, marker, from }: RunScope, signal: AbortSignal) {
   const { store, paths, top, run } = repository;
   await excludeRuntimeFiles(repository);
   await clearUp(repository);
@@ -83,7 +83,7 @@ async function open({ repository, marker, from }: RunScope) {
   }
   await store.beginGuarding();
   await Promise.all([
-    recordOwnFiles(repository, "record the backlog and set-up"),
+    recordOwnFiles(repository, "record the backlog and set-up", signal),
     pruneSetAside(paths),
   ]);
   return { kind: "opened", head: await headOfBranch(repository) } as const;

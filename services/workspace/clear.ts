@@ -34,7 +34,8 @@ export async function parkAndClear(slot: Slot, item: Item | undefined, keepClaim
       const parcel = { ...work, claim: keepClaim ? claim : undefined, agentMessages };
       const { ref } = await park(repository, item, parcel, previous);
       repository.parkedWorkChanged();
-      repository.emit({ type: "item_parked", itemId, ref });
+      const files = someOf(await changedPaths(repository.top, work.base, work.tree));
+      repository.emit({ type: "item_parked", itemId, ref, files });
     } else {
       await saveAside(slot, work.base, work.tree, "changed by the agent");
     }

@@ -16,11 +16,12 @@ export function ownerOfChanges(slot: Slot): (change: Change) => Owner {
   const isProtected = pathTest(slot.record.protectedPaths);
   return (change) => {
     const file = path.join(top, change.path);
-    if (isRuntimeFile(change.path) || isProtected(change.path)) return "untouchable";
-    const isBacklog = file === paths.backlog || isInside(paths.archive, file);
-    if (isBacklog || file === paths.marker) return slot.inPlace ? "untouchable" : "runner";
-    const inStateFolder = /(^|\/)\.rauf\//.test(change.path);
-    if (change.deleted) return inStateFolder && isKnownState(slot, file) ? "runner" : "work";
+    // What a worktree once had as its own may have landed since, from another item.
+    const isUsers = isProtected(change.path) && (slot.inPlace || !change.inHead);
+    if (isRuntimeFile(change.path) || isUsers) return "untouchable";
+    const isLive = file === paths.backlog || file === paths.marker;
+    if (change.deleted && !isLive) return isKnownState(slot, file) ? "runner" : "work";
+    if (isLive || isInside(paths.archive, file)) return slot.inPlace ? "untouchable" : "runner";
     // The user may be adding to another backlog while this one runs.
     return slot.inPlace && isKnownBacklog(paths, file) ? "untouchable" : "work";
   };

@@ -66,16 +66,12 @@ async function occupyWorktree(slot: Slot, id: string, item: Item | undefined, si
   const { directory, repository } = slot;
   const head = await headOfBranch(repository);
   const isNew = await ensureWorktree(slot, head);
-  let state = isNew ? undefined : await survey(directory);
-  if (state?.head !== undefined && state.changes.some((change) => !change.untracked)) {
-    slot.occupy(id, state.head, outsideGit(state));
-    await restoreTree(slot, state.head, "found in the worktree");
-    slot.vacate();
-  }
+  if (!isNew && !slot.wasUsed) await saveStrayEdits(slot, id);
   await Promise.all([slot.git(["read-tree", "--reset", "-u", head]), slot.moveHead(head)]);
   await updateSubmodules(slot);
 
-  const copies = await copyIgnoredFiles(slot, item, state ? outsideGit(state) : []);
+  let outside = isNew ? [] : outsideGit(await survey(directory));
+  const copies = await copyIgnoredFiles(slot, item, outside);
   const setup = await setUp(slot, id, signal);
   if (setup && !setup.passed) {
     const { setupCommand } = repository.run.options;
@@ -85,8 +81,19 @@ async function occupyWorktree(slot: Slot, id: string, item: Item | undefined, si
     );
   }
   if (setup) await slot.git(["read-tree", "--reset", "-u", head]);
-  if (setup || copies > 0) state = await survey(directory);
-  slot.occupy(id, head, state ? outsideGit(state) : []);
+  if (setup || copies > 0) outside = outsideGit(await survey(directory));
+  slot.occupy(id, head, outside);
+}
+
+/** Somebody may have worked in a worktree between two runs. */
+async function saveStrayEdits(slot: Slot, itemId: string): Promise<void> {
+  const state = await survey(slot.directory);
+  const backlog = slot.repository.nameOf(slot.repository.paths.backlog);
+  const edited = state.changes.some((change) => !change.untracked && change.path !== backlog);
+  if (state.head === undefined || !edited) return;
+  slot.occupy(itemId, state.head, outsideGit(state));
+  await restoreTree(slot, state.head, "found in the worktree");
+  slot.vacate();
 }
 
 async function prepareRetry(slot: Slot): Promise<void> {

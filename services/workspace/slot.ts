@@ -17,6 +17,8 @@ export class Slot {
   readonly inTurn = createMutex();
   /** The tree that the index and the files are known to hold. */
   tree: string | undefined;
+  /** Whether this run has had an item in it before. */
+  wasUsed = false;
   place: Place | undefined;
   /** The files that conflict with what has landed, or is about to. */
   conflicts: string[] = [];
@@ -104,6 +106,7 @@ export class Slot {
     this.repository.queue.stopResolving(this);
     remove(recordFile(this.repository, this.index));
     this.#record = undefined;
+    this.wasUsed = true;
     this.place = undefined;
     this.tree = undefined;
     this.conflicts = [];
