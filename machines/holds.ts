@@ -49,13 +49,14 @@ export function consequenceOf(
   // Attempts that ran side by side met the same trouble, and count as one.
   const fresh = Number(before === undefined || startedAt >= before.lastAt);
   const { failures, limits } = before ?? { failures: 0, limits: 0 };
+  const lastAt = before && !fresh ? before.lastAt : endedAt;
   const backOff = (strike: number, seconds = options.backoffSeconds) =>
     endedAt + Math.min(seconds * 1000 * BACKOFF_FACTOR ** (strike - 1), LONGEST_BACKOFF_MS);
   const reason = `${provider}: ${trouble.message}`;
 
   if (trouble.kind === "usage_limit") {
     const { window, resetsAt } = trouble;
-    const strikes = { provider, failures: 0, limits: Math.max(limits + fresh, 1), lastAt: endedAt };
+    const strikes = { provider, failures: 0, limits: Math.max(limits + fresh, 1), lastAt };
     const reset = timeOf(resetsAt);
     const believed = strikes.limits === 1 && reset > endedAt;
     const until = believed ? reset : Math.max(reset, backOff(strikes.limits));
@@ -63,7 +64,7 @@ export function consequenceOf(
     return { strikes, hold: { provider, until, reason, limit } };
   }
 
-  const strikes = { provider, failures: Math.max(failures + fresh, 1), limits, lastAt: endedAt };
+  const strikes = { provider, failures: Math.max(failures + fresh, 1), limits, lastAt };
   if (strikes.failures >= options.circuitBreakerThreshold) {
     return {
       strikes,

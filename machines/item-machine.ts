@@ -44,10 +44,12 @@ const jobWithVerdict = ({ context }: { context: ItemContext }) => ({
 });
 
 const note = "note the outcome";
+/** After a crash its cause may have been mended. If not, it comes up again. */
+const forgetFault = "forget the fault";
 const recover = { target: "recovering", actions: "note the fault" } as const;
 const giveUp = { target: "requeued", actions: ["note the fault", "forget the verdict"] } as const;
 /** These states already lead out of the slot, and their effects can run twice. */
-const uninterrupted = { INTERRUPT: {} };
+const uninterrupted = { INTERRUPT: { actions: forgetFault } } as const;
 
 /** The life of one item in one slot. */
 export const itemMachine = setup({
@@ -88,6 +90,7 @@ export const itemMachine = setup({
       fault: ({ context, event }) =>
         context.fault ?? ("error" in event ? messageOf(event.error) : undefined),
     }),
+    [forgetFault]: assign({ fault: undefined }),
     "report the spend": enqueueActions(({ context, event, enqueue }) => {
       if (!("output" in event) || event.output.kind !== "exited") return;
       const { spend, usage } = event.output.result;
@@ -121,7 +124,7 @@ export const itemMachine = setup({
   id: "item",
   context: ({ input }) => startItem(input),
   initial: "preparing",
-  on: { INTERRUPT: ".recovering" },
+  on: { INTERRUPT: { target: ".recovering", actions: forgetFault } },
   states: {
     preparing: {
       invoke: {

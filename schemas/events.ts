@@ -149,3 +149,16 @@ export type EventBody = z.infer<typeof eventBodySchema>;
 /** An event as it stands in `events.ndjson`. */
 export type LoopEvent = z.infer<typeof loopEventSchema>;
 export type EventOf<Type extends LoopEvent["type"]> = Extract<LoopEvent, { type: Type }>;
+
+/** Each orderly run has exactly one of these, as its last event. */
+export const ENDING_TYPES = [
+  "loop_completed",
+  "loop_paused",
+  "loop_limited",
+  "loop_cancelled",
+  "loop_error",
+] as const;
+
+export function endsRun({ type }: EventBody): boolean {
+  return ENDING_TYPES.some((ending) => ending === type);
+}

@@ -2,20 +2,19 @@ import type { LoopContext } from "../../machines/loop-context.ts";
 import { countsOf } from "../../machines/loop-endings.ts";
 import type { ControlEvent } from "../../schemas/control.ts";
 import { messageOf, RaufError } from "../../schemas/error.ts";
-import type { EventBody } from "../../schemas/events.ts";
+import { endsRun, type EventBody } from "../../schemas/events.ts";
 import type { LoopResult } from "../../schemas/state.ts";
 import { redactor } from "../agent/secrets.ts";
 import type { BacklogStore } from "../backlog/store.ts";
 import { endOwnProcesses } from "../process/process-scope.ts";
 import { commandFor } from "../project/paths.ts";
-import { completeLog, rotateLogs } from "../state/event-writer.ts";
+import { rotateLogs } from "../state/event-writer.ts";
 import { Journal, type LoopActor } from "../state/journal.ts";
 import { deferred } from "../system/deferred.ts";
 import { Repository } from "../workspace/repository.ts";
 import { ActivityBoard } from "./activity.ts";
 import { collect } from "./inbox.ts";
 import { loopLogic } from "./loop-logic.ts";
-import { endsRun } from "./notify.ts";
 import { saveFlags } from "./options.ts";
 import type { Launch } from "./preflight.ts";
 import { openPublisher } from "./publisher.ts";
@@ -33,9 +32,8 @@ export function launch(
   takeover: Takeover,
 ): RunHandle {
   const { paths, verb } = request;
-  const { marker, flags, setup, agents, from, saved, crashed } = checked;
+  const { marker, flags, setup, agents, from, crashed } = checked;
   if (verb !== "review") saveFlags(paths, flags);
-  completeLog(paths, saved?.announced ?? []);
   if (!crashed) rotateLogs(paths);
 
   const publisher = openPublisher(request, flags.notifyCmd ?? marker.options?.notifyCmd, takeover);
@@ -66,7 +64,7 @@ export function launch(
   const repository = new Repository(store, { branch, runId, options, redact }, journal.write);
   const activity = new ActivityBoard(paths.iterationStatus, journal.write);
   const logic = loopLogic({ repository, marker, agents, from, activity, poll }, journal.flush);
-  const snapshot = crashed ?? (verb === "resume" ? saved?.snapshot : undefined);
+  const snapshot = crashed ?? (verb === "resume" ? takeover.saved?.snapshot : undefined);
   const actor = journal.follow(logic, { input: setup, snapshot, inspect: request.inspect });
   const poller = setInterval(() => journal.guard(poll), POLL_MS);
   for (const event of firstEvents(checked)) journal.add(event);

@@ -1,4 +1,4 @@
-import type { EventBody, LoopEvent } from "../../schemas/events.ts";
+import { endsRun, type EventBody, type LoopEvent } from "../../schemas/events.ts";
 import { runShell } from "../process/run-shell.ts";
 import { appendLogLine } from "../state/text-log.ts";
 import type { BacklogPaths } from "../project/paths.ts";
@@ -41,10 +41,4 @@ function deservesNotice(event: EventBody): boolean {
   if (event.type === "sleep_start")
     return Date.parse(event.sleepUntil) - Date.now() >= LONG_SLEEP_MS;
   return event.type === "needs_human" || event.type === "item_blocked" || endsRun(event);
-}
-
-export function endsRun({ type }: EventBody): boolean {
-  return ["loop_completed", "loop_paused", "loop_limited", "loop_cancelled", "loop_error"].includes(
-    type,
-  );
 }

@@ -12,7 +12,7 @@ import { atRest, findItem } from "../backlog/transitions.ts";
 import { assertRunnable } from "../backlog/validate.ts";
 import { commandFor } from "../project/paths.ts";
 import { requireMarker } from "../project/settings.ts";
-import { type PersistedLoop, readSavedRun, type SavedRun } from "../state/state-file.ts";
+import { type PersistedLoop, type SavedRun } from "../state/state-file.ts";
 import { Agents } from "./agents.ts";
 import { branchToRunOn } from "./git-checks.ts";
 import { amendOptions, resolveOptions, savedFlags } from "./options.ts";
@@ -29,7 +29,6 @@ export interface Launch {
   agents: Agents;
   /** The branch that the checkout is on now. */
   from: string;
-  saved?: SavedRun;
   /** The snapshot of a run whose runner died, which this one continues. */
   crashed?: PersistedLoop;
   notices: EventBody[];
@@ -43,7 +42,7 @@ export async function preflight(
 ): Promise<Launch | NotResumed> {
   const { paths, verb } = request;
   const marker = requireMarker(paths);
-  const saved = readSavedRun(paths);
+  const { saved } = takeover;
   const cutShort = takeover.records.length > 0 || store.isGuarded() || wasLive(saved);
   const crashed = wasLive(saved) ? saved?.snapshot : undefined;
   if (verb === "review" && cutShort && crashed?.context.options.review !== "alone") {
@@ -88,7 +87,7 @@ export async function preflight(
     saved?.snapshot === undefined && (cutShort || (saved !== undefined && !saved.state));
   const facts = { paths, items, options, flags, branches, checks, rebuilt, fresh: !crashed };
   const notices = startNotices(facts, takeover.notices);
-  return { marker, flags, setup, agents, from: branches.from, saved, crashed, notices };
+  return { marker, flags, setup, agents, from: branches.from, crashed, notices };
 }
 
 function wasLive(saved: SavedRun | undefined): boolean {

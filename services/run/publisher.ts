@@ -3,9 +3,8 @@ import type { LoopStatus } from "../../schemas/state.ts";
 import { type LoopSnapshot, statusOf } from "../state/loop-state.ts";
 import type { RunLock } from "../state/run-lock.ts";
 import { registerLoop, unregisterLoop } from "../status/active-loops.ts";
-import { describeEvent } from "../status/event-text.ts";
-import { remove, writeAtomic } from "../system/files.ts";
-import { createNotifier, endsRun } from "./notify.ts";
+import { remove } from "../system/files.ts";
+import { createNotifier } from "./notify.ts";
 import type { RunRequest } from "./run-request.ts";
 
 /** Shows a run to all who do not read its journal: the caller, the notify command and the signal files. */
@@ -30,8 +29,6 @@ export function openPublisher(
       const status = statusOf(snapshot);
       if (status !== registered) registerLoop(paths, status);
       registered = status;
-      const last = events.find(endsRun);
-      if (last) writeAtomic(paths.done, `${describeEvent(last)}\n`, { sync: false });
       events.forEach(tell);
     },
     async close(): Promise<void> {

@@ -9,8 +9,9 @@ import { requireCheckout } from "../git/readiness.ts";
 import { removeStaleLocks } from "../git/stale-locks.ts";
 import { releaseProcesses, takeOverProcesses } from "../process/process-scope.ts";
 import { type BacklogPaths, type Checkout, commandFor } from "../project/paths.ts";
+import { completeLog } from "../state/event-writer.ts";
 import { acquireRunLock, inspectLock, type RunLock } from "../state/run-lock.ts";
-import { isStopping, readSavedRun } from "../state/state-file.ts";
+import { isStopping, readSavedRun, type SavedRun } from "../state/state-file.ts";
 import { remove } from "../system/files.ts";
 import { restoreOwnFiles } from "../workspace/kept-files.ts";
 import { recordedSlots, type SlotRecord } from "../workspace/slot-record.ts";
@@ -19,6 +20,7 @@ const STOPPING_PATIENCE_MS = 5000;
 
 export interface Takeover extends RunLock {
   checkout: Checkout;
+  saved?: SavedRun;
   /** The slots in which a run that died has left an item. */
   records: SlotRecord[];
   notices: string[];
@@ -36,6 +38,8 @@ export async function takeOver(paths: BacklogPaths): Promise<Takeover> {
     remove(paths.cancel);
     const orphans = await takeOverProcesses(path.join(checkout.gitDir, "rauf", "processes.json"));
     if (orphans) await removeGitLocks(checkout, orphans.startedAt);
+    const saved = readSavedRun(paths);
+    completeLog(paths, saved?.announced ?? []);
     const records = recordedSlots(checkout);
     refuseForeign(paths, records);
     const notices = records
@@ -44,7 +48,7 @@ export async function takeOver(paths: BacklogPaths): Promise<Takeover> {
     if (orphans?.ended) {
       notices.unshift(`Ended ${plural(orphans.ended, "program")} that the last run left running.`);
     }
-    return { ...lock, release, checkout, records, notices };
+    return { ...lock, release, checkout, saved, records, notices };
   } catch (error) {
     release();
     throw error;

@@ -1,6 +1,11 @@
 import * as fs from "node:fs";
 import path from "node:path";
-import { EVENTS_SCHEMA_VERSION, type EventBody, type LoopEvent } from "../../schemas/events.ts";
+import {
+  endsRun,
+  EVENTS_SCHEMA_VERSION,
+  type EventBody,
+  type LoopEvent,
+} from "../../schemas/events.ts";
 import type { BacklogPaths } from "../project/paths.ts";
 import { lastRecord } from "../status/event-log.ts";
 import { describeEvent } from "../status/event-text.ts";
@@ -10,6 +15,7 @@ import {
   keepNewest,
   openCreatingFolders,
   timeName,
+  writeAtomic,
   writeFailure,
 } from "../system/files.ts";
 import { appendLogLine } from "./text-log.ts";
@@ -38,7 +44,7 @@ export function completeLog(paths: BacklogPaths, announced: LoopEvent[]): void {
   writer.close();
 }
 
-/** Appends to `events.ndjson` and `rauf.log`, after the last whole line that is there. */
+/** Appends to `events.ndjson`, after the last whole line that is there, and keeps `rauf.log` and `DONE`. */
 export class EventWriter {
   readonly #paths: BacklogPaths;
   #descriptor: number;
@@ -65,6 +71,8 @@ export class EventWriter {
   append(events: LoopEvent[]): void {
     this.#writing(() => {
       if (!fs.existsSync(this.#paths.eventsLog)) this.#bringBack();
+      const last = events.find(endsRun);
+      if (last) writeAtomic(this.#paths.done, `${describeEvent(last)}\n`, { sync: false });
       const lines = events.map((event) => `${JSON.stringify(event)}\n`);
       fs.appendFileSync(this.#descriptor, lines.join(""));
       this.#nextSeq += events.length;
