@@ -69,8 +69,8 @@ export const readClaude = byType({
     const { id, content, usage: spend } = event.message;
     const blocks = content.flatMap(readBlock);
     const spent: Observation[] = spend ? [{ kind: "spend", id, spend }] : [];
-    if (event.parent_tool_use_id) return [...blocks.filter(isTool), ...spent];
-    if (!event.error) return [...blocks, ...spent];
+    if (event.parent_tool_use_id) return [...spent, ...blocks.filter(isTool)];
+    if (!event.error) return [...spent, ...blocks];
     const text = blocks.map((block) => (block.kind === "text" ? block.text : "")).join("");
     return { kind: "error", error: { message: text, cause: CAUSES[event.error] } };
   }),
@@ -104,7 +104,9 @@ export const readClaude = byType({
     },
     ({ rate_limit_info: info }) => {
       const windows = Object.entries({ [info.rateLimitType]: info, ...info.unifiedWindows });
-      const used: Observation = { kind: "usage", readings: windows.flatMap(toReading) };
+      // There are several weekly windows. The fullest goes last, and so is the one that is kept.
+      const readings = windows.flatMap(toReading).toSorted((a, b) => a.utilization - b.utilization);
+      const used: Observation = { kind: "usage", readings };
       // A short throttle is `rejected` too, but names no window.
       if (info.status !== "rejected" || !(info.rateLimitType || info.resetsAt)) return used;
       const resetsAt = info.resetsAt && info.resetsAt * 1000;

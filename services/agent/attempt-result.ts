@@ -7,6 +7,7 @@ import type { AttemptLog } from "./attempt-log.ts";
 
 /** An agent's own error is among the last things that it prints; earlier lines may be its tools'. */
 const ERROR_LINES = 12;
+const STACK_FRAME_OR_BLANK = /^\s+at |^\s*$/;
 
 /** Judges how an attempt ended, from what the agent said and how its process ended. */
 export function resultOf(log: AttemptLog, ending: ProcessEnding, provider: Provider): AgentResult {
@@ -52,7 +53,10 @@ function streamFailure(error: ProviderError, { limit }: AttemptLog, provider: Pr
 }
 
 function exitFailure({ limit, stderrTail }: AttemptLog, provider: Provider) {
-  const lastLines = stderrTail.trimEnd().split("\n").slice(-ERROR_LINES).join("\n");
+  const lines = plain(stderrTail)
+    .split("\n")
+    .filter((line) => !STACK_FRAME_OR_BLANK.test(line));
+  const lastLines = lines.slice(-ERROR_LINES).join("\n");
   return limit
     ? classify(
         { message: "The usage limit was reached.", ...limit, cause: "limit" },

@@ -58,6 +58,8 @@ test("a prompt that no argument can hold is a result too", async () => {
 test("stderr names a limit only when the agent fails without a signal", async () => {
   const limit = "echo 'usage limit reached' >&2";
   expect((await generic(`${limit}; exit 1`).run()).failure?.kind).toBe("usage_limit");
+  const trace = "yes '    at main (agent.js:1:1)' | head -20 >&2";
+  expect((await generic(`${limit}; ${trace}; exit 1`).run()).failure?.kind).toBe("usage_limit");
   expect((await generic(limit).run()).failure).toBeUndefined();
   expect((await generic(`${limit}; echo RAUF_BLOCKED:x; exit 1`).run()).failure).toBeUndefined();
   expect((await generic("echo 'usage limit reached'; exit 1").run()).failure).toBeUndefined();

@@ -43,8 +43,8 @@ test.each([
     {
       failure: undefined,
       usage: [
-        { window: "5h", utilization: 93 },
         { window: "7d", utilization: 25 },
+        { window: "5h", utilization: 93 },
       ],
     },
   ],
@@ -100,6 +100,17 @@ test.each([
   expect((await scriptedAgent("claude", printing(...events)).run()).signal).toEqual({
     kind: "done",
   });
+});
+
+test("of several weekly windows, the fullest is reported", async () => {
+  const rate_limit_info = {
+    status: "allowed_warning",
+    rateLimitType: "seven_day_opus",
+    utilization: 0.95,
+    unifiedWindows: { seven_day: { utilization: 0.25 } },
+  };
+  const { run } = scriptedAgent("claude", printing({ type: "rate_limit_event", rate_limit_info }));
+  expect((await run()).usage).toMatchObject([{ window: "7d", utilization: 95 }]);
 });
 
 test("a limit that is printed as plain text is read too", async () => {

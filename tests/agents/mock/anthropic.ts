@@ -42,7 +42,7 @@ export const anthropic: Dialect = {
       { type: "message_start", message: { ...head, content: [], stop_reason: null } },
       ...blocks.flatMap((block, index) => {
         const [empty, deltas] =
-          "text" in block
+          block.text !== undefined
             ? [{ text: "" }, pieces(block.text).map((text) => ({ type: "text_delta", text }))]
             : [
                 { input: {} },
