@@ -1,0 +1,24 @@
+import type { Runner } from "./runner.ts";
+
+export interface Settings {
+  /** Empty under `--no-peers`. */
+  peers: Runner[];
+  /** From `--runs`. It replaces each row's own number of runs. */
+  runs?: number;
+}
+
+/** One table of the output. */
+export interface Group {
+  title: string;
+  /** Whether it is worth installing the peers for. */
+  comparesPeers?: boolean;
+  /** Gives the rows, each a cell by its column's heading. */
+  measure(settings: Settings): AsyncGenerator<Row>;
+}
+
+export type Row = Record<string, string>;
+
+/** The last two columns of a row. A comparison with a peer that was not run is `undefined`. */
+export function against(target: string, isMet: boolean | undefined): Row {
+  return { Target: target, Met: isMet === undefined ? "not compared" : isMet ? "yes" : "**no**" };
+}

@@ -1,0 +1,57 @@
+import type { Item } from "../../../schemas/backlog.ts";
+
+/** An item as the benchmark knows it, before it is written in one runner's format. */
+export interface Task {
+  id: string;
+  /** How long the agent sleeps. */
+  ms: number;
+  /** Ids of tasks that come earlier in the list. */
+  needs: string[];
+  priority: Item["priority"];
+  estimate?: number;
+  /** The length of its description. */
+  bytes?: number;
+}
+
+const SENTENCE = "Read the option, check it against the schema, and report what is wrong with it. ";
+
+export function idOf(number: number): string {
+  return String(number).padStart(3, "0");
+}
+
+/** Independent and instant, unless `fields` says otherwise. */
+export function tasksOf(length: number, fields?: (index: number) => Partial<Task>): Task[] {
+  return Array.from({ length }, (_, index) => ({
+    id: idOf(index + 1),
+    ms: 0,
+    needs: [],
+    priority: 2,
+    ...fields?.(index),
+  }));
+}
+
+export function prose(bytes: number): string {
+  return SENTENCE.repeat(Math.ceil(bytes / SENTENCE.length)).slice(0, bytes);
+}
+
+/** The title is the one part of an item that every runner puts in its prompt. */
+export function wordingOf({ id, bytes = 80 }: Task) {
+  return { title: `Do work:${id}`, description: prose(bytes), acceptanceCriteria: ["It works"] };
+}
+
+export function itemOf(task: Task): Item {
+  return {
+    id: task.id,
+    type: "feature",
+    priority: task.priority,
+    ...wordingOf(task),
+    status: "pending",
+    completedAt: null,
+    dependsOn: task.needs,
+    estimatedIterations: task.estimate,
+  };
+}
+
+export function doneItemOf(task: Task): Item {
+  return { ...itemOf(task), status: "done", completedAt: new Date().toISOString() };
+}
