@@ -20,7 +20,7 @@ function mishaps(world: World, { name }: Pending): object[] {
   const endings = [...Object.values(AGENT), { ...AGENT.done, usage }, ...troubles(world)];
   const runs = () => endings.map((ending) => world.agentRun(ending));
   const outcomes = {
-    prepare: () => [{ kind: "prepared", claim: {} }],
+    prepare: () => [{ kind: "prepared", claim: {} }, { kind: "withdrawn" }],
     providerExecute: runs,
     stage: () => [
       { kind: "staged", edited: false },

@@ -1,0 +1,24 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { hasCode } from "../../../schemas/error.ts";
+import { processTable } from "../../../services/process/process-table.ts";
+import type { Project } from "./project.ts";
+
+/** The processes that descend from a trial. Each has inherited the name of its folder. */
+export function processesOf({ trial }: Project): number[] {
+  return processTable
+    .list()
+    .map(({ pid }) => pid)
+    .filter((pid) => processTable.environment(pid).includes(`TRIAL=${trial}\0`));
+}
+
+export async function killProcessesOf(project: Project): Promise<void> {
+  for (let pids; (pids = processesOf(project)).length > 0; await delay(2)) {
+    for (const pid of pids) {
+      try {
+        process.kill(pid, "SIGKILL");
+      } catch (error) {
+        if (!hasCode(error, "ESRCH")) throw error;
+      }
+    }
+  }
+}
