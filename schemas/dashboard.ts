@@ -88,7 +88,7 @@ export interface Diff {
 export interface Views {
   overview: { root?: string; projects: ProjectCard[]; loops: ProjectCard[] };
   project: { backlogs: string[] };
-  status: DerivedStatus & { activity: Activity[] };
+  status: DerivedStatus & { stopping: boolean; activity: Activity[] };
   items: ItemRow[];
   item: Item;
   history: { attempts: Attempt[]; spend: Spend; verify?: EventOf<"verify_finished"> };

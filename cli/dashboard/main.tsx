@@ -1,6 +1,6 @@
 import "./shell/theme.css";
 import "./shell/controls.css";
-import { type ComponentChildren, options, render } from "preact";
+import { type ComponentChildren, Fragment, options, render } from "preact";
 import { plain } from "../../schemas/text.ts";
 import { App } from "./shell/app.tsx";
 
@@ -9,7 +9,7 @@ import { App } from "./shell/app.tsx";
 const inert = (child: ComponentChildren): ComponentChildren =>
   typeof child === "string" ? plain(child) : Array.isArray(child) ? child.map(inert) : child;
 options.vnode = ({ type, props }) => {
-  if (typeof type === "string") props.children = inert(props.children);
+  if (typeof type === "string" || type === Fragment) props.children = inert(props.children);
 };
 
 render(<App />, document.body);

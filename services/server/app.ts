@@ -45,8 +45,9 @@ export function createApp({ port, token, projects, page, closing }: AppOptions):
 
   app.get("/api/overview", (c) => c.json({ data: projects.overview() }));
   app.get("/api/changes", (c) => {
-    const watched = c.req.query("project") ? projects.open(placeAsked(c)) : projects;
-    return streamChanges(c, () => watched.versions(), closing);
+    const backlog = c.req.query("project") ? projects.open(placeAsked(c)) : undefined;
+    const stay = backlog?.details !== undefined;
+    return streamChanges(c, () => (backlog ?? projects).versions(), { closing, stay });
   });
   app.post("/api/theme", async (c) => {
     const { theme } = await readBody(c, themeSchema);

@@ -20,6 +20,7 @@ export class Attempts implements Fold {
     "item_retried",
     "item_requeued",
     "needs_human",
+    "review_started",
     "review_completed",
     "review_failed",
   ] as const;
@@ -35,7 +36,7 @@ export class Attempts implements Fold {
     } else if (event.type === "item_selected") {
       const { itemId, title, slot = 0, attempt, seq } = event;
       this.#begin({ itemId, title, slot, seq, start: time }, attempt);
-    } else if (event.type === "llm_spawned" && event.itemId === REVIEW) {
+    } else if (event.type === "review_started") {
       this.#begin({ itemId: REVIEW, title: "The review pass", seq: event.seq, start: time });
     }
     const attempt = this.#latest.get(("itemId" in event && event.itemId) || REVIEW);

@@ -10,14 +10,16 @@ export type Versions = Record<Topic, string>;
 
 /**
  * Tells a page which topics have changed, starting with all of them. Once `closing` is aborted it
- * says so, and the page hangs up when it has fetched the last state.
+ * says so, and the page hangs up when it has fetched the last state. `stay` asks it to listen also
+ * while it is out of sight, because this server may be gone when it is next looked at.
  */
 export function streamChanges(
   c: Context,
   versions: () => Versions,
-  closing: AbortSignal,
+  { closing, stay }: { closing: AbortSignal; stay: boolean },
 ): Response {
   return streamSSE(c, async (stream) => {
+    if (stay) await stream.writeSSE({ event: "stay", data: "stay" });
     let told: Partial<Versions> = {};
     while (!stream.aborted && !closing.aborted) {
       const now = versions();

@@ -5,7 +5,7 @@ import { messageOf, RaufError } from "../../schemas/error.ts";
 import { type BacklogPaths, isInside, resolvePaths } from "../project/paths.ts";
 import { listActiveLoops } from "../status/active-loops.ts";
 import { deriveStatus } from "../status/derive-status.ts";
-import { discoverProjects } from "../status/projects.ts";
+import { findBacklogRoots, projectFolders } from "../status/projects.ts";
 import { fingerprint, ifPresent } from "../system/files.ts";
 import type { Versions } from "./changes.ts";
 import { OpenBacklog } from "./open-backlog.ts";
@@ -21,7 +21,7 @@ export class KnownProjects {
   /** A project stays known when its loop ends, so that its page does not go blank. */
   readonly #known = new Set<string>();
   readonly #open = new Map<string, OpenBacklog>();
-  #discovered = { at: 0, projects: new Array<string>() };
+  #discovered = { at: 0, projects: new Array<Place>() };
 
   constructor(scope: Scope) {
     this.#scope = scope;
@@ -76,10 +76,10 @@ export class KnownProjects {
       return { projects: [placeOf(scope.paths.projectPath, scope.paths.root)], loops: [] };
     }
     if (Date.now() - this.#discovered.at >= maxAgeMs) {
-      const projects = discoverProjects(scope.root).map((found) => found.path);
+      const projects = projectFolders(scope.root).map(mainBacklog);
       this.#discovered = { at: Date.now(), projects };
     }
-    const projects = this.#discovered.projects.map((project) => ({ project, backlog: ".rauf" }));
+    const { projects } = this.#discovered;
     const loops = listActiveLoops().map((loop) => placeOf(loop.projectPath, loop.backlogRoot));
     for (const { project } of [...projects, ...loops]) this.#known.add(project);
     return { projects, loops };
@@ -98,4 +98,11 @@ export class KnownProjects {
 
 export function placeOf(project: string, backlogRoot: string): Place {
   return { project, backlog: path.relative(project, backlogRoot) || "." };
+}
+
+/** A project may keep all of its backlogs in folders of their own. */
+function mainBacklog(project: string): Place {
+  const hasDefault = existsSync(path.join(project, ".rauf", "backlog.json"));
+  const [other] = hasDefault ? [] : findBacklogRoots(project);
+  return other ? placeOf(project, other.root) : { project, backlog: ".rauf" };
 }

@@ -1,18 +1,22 @@
 import { createInspector } from "@statelyai/inspect";
-import type { InspectionEvent, Observer } from "xstate";
+import type { InspectionEvent, Observer, StateValue } from "xstate";
 import * as z from "zod";
 import type { Frame, Transition } from "../../schemas/dashboard.ts";
+import { pathOf } from "../state/loop-state.ts";
 
-const KEPT = 500;
+const KEPT = 200;
+/** A state that was only passed through has no snapshot, and must not get that of a later visit. */
+const LATEST_MS = 2000;
 
 const snapshotSchema = z.object({
-  value: z.unknown(),
+  value: z.custom<StateValue>(),
   context: z.looseObject({ grant: z.looseObject({ itemId: z.string() }).optional() }),
 });
 
 interface Sighting {
   itemId?: string;
   state: string;
+  trigger: string;
   time: number;
   detail: Frame["details"][number];
 }
@@ -23,6 +27,7 @@ export class LiveDetails {
   version = 0;
   readonly observer: Observer<InspectionEvent>;
   readonly #sightings: Sighting[] = [];
+  #forgottenUntil = 0;
 
   constructor() {
     const { inspect } = createInspector({
@@ -30,14 +35,16 @@ export class LiveDetails {
         if (message.type !== "@xstate.snapshot") return;
         const snapshot = snapshotSchema.safeParse(message.snapshot).data;
         if (!snapshot) return;
-        const { value, context } = snapshot;
+        const { context } = snapshot;
         this.#sightings.push({
           itemId: context.grant?.itemId,
-          state: pathOf(value),
+          state: pathOf(snapshot),
+          trigger: message.event.type,
           time: Number(message.createdAt),
           detail: { context, event: message.event },
         });
-        if (this.#sightings.length > KEPT) this.#sightings.shift();
+        if (this.#sightings.length > KEPT)
+          this.#forgottenUntil = this.#sightings.shift()?.time ?? 0;
         this.version++;
       },
     });
@@ -50,23 +57,15 @@ export class LiveDetails {
   }
 
   of(transitions: Transition[]): Frame["details"] {
-    const oldest = this.#sightings.length < KEPT ? 0 : (this.#sightings[0]?.time ?? 0);
     return Object.fromEntries(
-      transitions.flatMap(({ seq, itemId, to, timestamp }) => {
+      transitions.flatMap(({ seq, itemId, to, trigger, timestamp }) => {
         const time = Date.parse(timestamp);
-        const sighting = this.#sightings.find(
-          (seen) => seen.time >= time && seen.itemId === itemId && seen.state === to,
-        );
-        return sighting && time > oldest ? [[seq, sighting.detail]] : [];
+        const sighting = this.#sightings
+          .filter((seen) => seen.time >= time && seen.time < time + LATEST_MS)
+          .filter((seen) => seen.itemId === itemId && seen.state === to)
+          .find((seen) => trigger === "always" || seen.trigger === trigger);
+        return sighting && time > this.#forgottenUntil ? [[seq, sighting.detail]] : [];
       }),
     );
   }
-}
-
-/** `{ running: "working" }` is `running.working`. */
-function pathOf(value: unknown): string {
-  if (typeof value !== "object" || value === null) return String(value);
-  return Object.entries(value)
-    .map(([name, below]) => `${name}.${pathOf(below)}`)
-    .join();
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { RaufError } from "../../schemas/error.ts";
 import { BacklogStore } from "../backlog/store.ts";
@@ -17,7 +18,7 @@ export class OpenBacklog {
   readonly paths: BacklogPaths;
   readonly store: BacklogStore;
   readonly activities: () => Activities;
-  /** Set if its loop runs in this process. */
+  /** Set in an inspector, whose process may also run the loop. */
   details: LiveDetails | undefined;
   readonly #attempts = new Map<string, () => Attempts>();
   /** A replay holds a whole run's transitions, so only the one last asked for is kept. */
@@ -39,6 +40,7 @@ export class OpenBacklog {
 
   attempts(log: string) {
     const live = log === this.paths.eventsLog && inspectLock(this.paths).alive;
+    for (const known of this.#attempts.keys()) if (!existsSync(known)) this.#attempts.delete(known);
     const read = this.#attempts.get(log) ?? indexLog(log, () => new Attempts());
     this.#attempts.set(log, read);
     const { all, lastTime } = read();

@@ -2,6 +2,7 @@ import type { Context } from "hono";
 import type { Place, Views } from "../../schemas/dashboard.ts";
 import { dependenciesOf } from "../../schemas/item-facts.ts";
 import { findItem } from "../backlog/transitions.ts";
+import { isStopping, readSavedRun } from "../state/state-file.ts";
 import { deriveStatus } from "../status/derive-status.ts";
 import { firstRecord, pastRunLogs } from "../status/event-log.ts";
 import { findBacklogRoots } from "../status/projects.ts";
@@ -31,7 +32,12 @@ export const VIEWS: BacklogViews = {
   status({ paths, store, activities }) {
     const status = deriveStatus(paths, store);
     const seen = activities();
-    return { ...status, activity: status.activeItems.map(({ itemId }) => seen.of(itemId)) };
+    const saved = status.lock.alive ? readSavedRun(paths) : undefined;
+    return {
+      ...status,
+      stopping: saved !== undefined && isStopping(saved),
+      activity: status.activeItems.map(({ itemId }) => seen.of(itemId)),
+    };
   },
 
   items({ paths, store }) {

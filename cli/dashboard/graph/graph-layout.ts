@@ -2,8 +2,8 @@
 import { type Dependent, layer } from "./layers.ts";
 
 export const NODE = { width: 176, height: 62 };
-const GAP = { x: 14, y: 36 };
-const SWEEPS = 8;
+const GAP = { x: 14, y: 44 };
+const SWEEPS = 4;
 /** An edge across more rows than this gets no lane of its own, and passes behind the items. */
 const LONGEST_LANE = 12;
 /** For the items that nothing connects, unless the rest is wider. */
@@ -40,10 +40,15 @@ export function layOutGraph(items: Dependent[]): GraphLayout {
     ids.filter((id) => connected.has(id)).map((id) => [id, addCell(depthOf(id), NODE.width)]),
   );
 
+  // The edges that leave one item share their lanes.
+  const lanesFrom = new Map<string, Cell[]>();
   const routes = edges.map((edge) => {
     const between = depthOf(edge.to) - depthOf(edge.from) - 1;
     const length = between > LONGEST_LANE ? 0 : Math.max(0, between);
-    const lanes = Array.from({ length }, (_, index) => addCell(depthOf(edge.from) + 1 + index, 0));
+    const shared = lanesFrom.get(edge.from) ?? [];
+    while (shared.length < length) shared.push(addCell(depthOf(edge.from) + 1 + shared.length, 0));
+    lanesFrom.set(edge.from, shared);
+    const lanes = shared.slice(0, length);
     const cells = [nodes.get(edge.from) ?? [], lanes, nodes.get(edge.to) ?? []].flat();
     for (const [index, cell] of cells.entries()) {
       cell.below.push(...cells.slice(index + 1, index + 2));
@@ -74,16 +79,18 @@ export function layOutGraph(items: Dependent[]): GraphLayout {
   };
 }
 
-/** Draws each cell towards its neighbours, down and up in turn. Gives the width. */
+/** Draws each cell towards its neighbours, first those on one side, then on both. Gives the width. */
 function arrange(rows: Cell[][]): number {
   for (const row of rows) pack(row, new Map());
-  for (let sweep = 0; sweep <= SWEEPS; sweep++) {
+  for (let sweep = 0; sweep <= 2 * SWEEPS; sweep++) {
     const down = sweep % 2 === 0;
+    const pulling = ({ above, below, width }: Cell) => {
+      if (sweep <= SWEEPS) return down ? above : below;
+      // A lane follows only what is above it, which keeps it straight.
+      return width > 0 ? [...above, ...below] : above;
+    };
     for (const row of down ? rows : rows.toReversed()) {
-      pack(
-        row,
-        new Map(row.map((cell) => [cell, middleOf(down ? cell.above : cell.below) ?? cell.x])),
-      );
+      pack(row, new Map(row.map((cell) => [cell, middleOf(pulling(cell)) ?? cell.x])));
     }
   }
   const cells = rows.flat();

@@ -16,7 +16,7 @@ export function Graph({ items }: ProjectProps) {
     [items],
   );
   const layout = useMemo(() => layOutGraph(items), [shape]);
-  const { zoom, buttons } = useZoom([0.4, 0.55, 0.75, 1], 1);
+  const { zoom, buttons } = useZoom([0.4, 0.55, 0.75, 1], innerWidth < 640 ? 0.75 : 1);
   const [scroll, setScroll] = useState({ left: 0, top: 0 });
   const [pointed, setPointed] = useState<string>();
   const viewport = useRef<HTMLDivElement>(null);

@@ -43,7 +43,7 @@ export function Home() {
 
 function Cards({ cards, withItems }: { cards: ProjectCard[]; withItems?: boolean }) {
   return (
-    <div class="cards">
+    <div class={withItems ? "cards wide" : "cards"}>
       {cards.map(({ project, backlog, status, problem }) => (
         <a class="panel card" key={project + backlog} href={linkTo({ project, backlog })}>
           <header>

@@ -49,14 +49,18 @@ function RunInspector(props: ProjectProps) {
           <h2>Loop</h2>
           <div class="chips">{loops.map(chip)}</div>
         </header>
-        <Statechart machine="loop" actors={loops} focus={focus} />
+        <div class="chart-viewport">
+          <Statechart machine="loop" actors={loops} focus={focus} />
+        </div>
       </section>
       <section class="panel machine">
         <header>
           <h2>Item</h2>
           <div class="chips">{frame.items.map(chip)}</div>
         </header>
-        <Statechart machine="item" actors={frame.items} focus={focus} />
+        <div class="chart-viewport">
+          <Statechart machine="item" actors={frame.items} focus={focus} />
+        </div>
       </section>
       <aside class="panel">
         <EventButtons {...props} />

@@ -12,7 +12,7 @@ export function TransitionDetail({ transition, frame }: { transition?: Transitio
         {itemId === undefined ? "Loop" : <a href={linkWith({ item: itemId })}>Item {itemId}</a>}
         <time>{clock(transition)}</time>
       </h3>
-      <p class="move">
+      <p class="move clip" title={`${from} → ${to}`}>
         {from || "start"} → <b>{to}</b>
       </p>
       <h3>Event</h3>

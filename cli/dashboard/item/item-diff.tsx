@@ -9,14 +9,7 @@ const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@"
 /** `stage` is where the item stands. The diff is asked for again when that changes. */
 export function ItemDiff({ query, stage }: { query: Query; stage: string }) {
   const { data: diff, error } = useView("diff", { ...query, stage });
-  const files = useMemo(
-    () =>
-      diff?.patch
-        .split(/^diff --git /m)
-        .slice(1)
-        .map(file),
-    [diff],
-  );
+  const files = useMemo(() => `\n${diff?.patch}`.split("\ndiff --git ").slice(1).map(file), [diff]);
   if (diff === null)
     return <Empty>There is no work to show. Edits appear when the agent has ended.</Empty>;
   if (!diff) return <Problem text={error} />;

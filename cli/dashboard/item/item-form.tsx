@@ -63,13 +63,13 @@ export function ItemForm({ place, item, onClose }: Props) {
         </div>
         <label>
           Description
-          <textarea {...named("description")} rows={5} defaultValue={initial?.description} />
+          <textarea {...named("description")} rows={7} defaultValue={initial?.description} />
         </label>
         <label>
           Acceptance criteria, one a line
           <textarea
             {...named("acceptanceCriteria")}
-            rows={4}
+            rows={6}
             defaultValue={initial?.acceptanceCriteria.join("\n")}
           />
         </label>

@@ -40,7 +40,7 @@ export function Overview({ item, row, attempts, ...project }: Props) {
       {item.acceptanceCriteria.length > 0 && <h3>Acceptance criteria</h3>}
       <ul>
         {item.acceptanceCriteria.map((criterion) => (
-          <li>{criterion}</li>
+          <li>{withCode(criterion)}</li>
         ))}
       </ul>
       {dependencies.length > 0 && <h3>Depends on</h3>}
@@ -58,7 +58,14 @@ function Prose({ title, text }: { title: string; text: string | undefined }) {
   return text ? (
     <>
       <h3>{title}</h3>
-      <p class="prose">{text}</p>
+      <p class="prose">{withCode(text)}</p>
     </>
   ) : null;
+}
+
+/** Items are written in Markdown. Code spans are the one part of it that is hard to read as it is. */
+function withCode(text: string) {
+  return text
+    .split(/(?<!`)`([^`\n]+)`(?!`)/)
+    .map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part));
 }

@@ -51,6 +51,9 @@ export function Heading({ place, status }: ProjectProps) {
         <Progress summary={backlogSummary} />
       </section>
       <Problem text={lock.alive ? undefined : error} />
+      {status.stopping && status.activeItems.length > 0 && (
+        <p class="callout info">Stopping. No further item will start.</p>
+      )}
       {sleepUntil && <Sleep until={sleepUntil} live={lock.alive} />}
       {dialog === "start" && <StartDialog place={place} onClose={close} />}
       {dialog === "stop" && <StopDialog place={place} onClose={close} />}

@@ -31,7 +31,7 @@ export function Questions({ place, status, items }: ProjectProps) {
             <code>{item.id}</code> {item.title}
           </a>
           <p>{item.reason}</p>
-          <textarea name="answer" rows={2} required placeholder="Your answer" aria-label="Answer" />
+          <textarea name="answer" rows={1} required placeholder="Your answer" aria-label="Answer" />
           <footer>
             <button class={status.lock.alive ? "primary" : ""} disabled={busy}>
               Answer

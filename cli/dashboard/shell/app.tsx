@@ -12,8 +12,8 @@ const THEMES = ["system", "light", "dark"] as const;
 
 const CONNECTION_TEXT: Record<Connection, string> = {
   open: "",
-  lost: "Not connected",
-  closed: "The server has closed",
+  lost: "Not connected. What this page shows may be out of date.",
+  closed: "The server has closed. To look again, run rauf inspect or rauf server start.",
 };
 
 export function App() {
@@ -33,11 +33,11 @@ export function App() {
           rauf
         </a>
         {project && <span class="crumb clip">{folderName(project)}</span>}
-        <span class="connection" role="status">
-          {CONNECTION_TEXT[connection]}
-        </span>
         <ThemeButton />
       </header>
+      <p class="connection warning" role="status">
+        {CONNECTION_TEXT[connection]}
+      </p>
       {place ? <Project key={`${project}\n${backlog}`} place={place} route={route} /> : <Home />}
     </>
   );

@@ -25,7 +25,14 @@ export function useChanges(place: Place | undefined): Connection {
       if (document.hidden) return;
       source = new EventSource(url);
       source.onopen = () => setConnection("open");
-      source.onerror = () => setConnection("lost");
+      source.onerror = () => {
+        setConnection("lost");
+        // A refusal ends the stream for good, and only a view's reply says why.
+        if (source?.readyState === EventSource.CLOSED) void refresh(["run"]);
+      };
+      source.addEventListener("stay", () =>
+        document.removeEventListener("visibilitychange", connect),
+      );
       source.onmessage = ({ data }) => void refresh(String(data).split(" "));
       source.addEventListener("closing", () => void refresh(["backlog", "run"]).then(hangUp));
     }
@@ -57,8 +64,11 @@ export function useView<Name extends keyof Views>(
   const load = useMemo(() => {
     let shown = "";
     return coalesce(async () => {
+      // Once the server is gone, another program may answer on its port.
       const text = await fetch(url.current)
-        .then((response) => response.text())
+        .then((response) =>
+          response.headers.get("content-type")?.includes("json") ? response.text() : shown,
+        )
         .catch(() => shown);
       if (text === shown) return;
       shown = text;

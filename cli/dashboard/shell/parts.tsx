@@ -34,7 +34,7 @@ export function Dialog({ title, sheet, onClose, children }: DialogProps) {
       // A click beside a form must not throw away what was typed.
       onMouseDown={({ target }) => sheet && target === dialog.current && onClose()}
     >
-      <div class="dialog-body">
+      <div class="dialog-body" tabIndex={-1}>
         <header>
           <h2>{title}</h2>
           <button class="quiet" title="Close" onClick={onClose}>

@@ -57,9 +57,9 @@ function Lanes({ attempts, now, zoom }: { attempts: Attempt[]; now: number; zoom
         </div>
         <div class="lanes-viewport">
           <div class="lanes" style={{ width: `${zoom * 100}%` }}>
-            {ticks(whole, 6 * zoom).map((time) => (
+            {ticks(whole, 6 * zoom).map(({ time, label }) => (
               <small class="tick" style={position({ start: time, end: time }, whole)}>
-                {new Date(time).toTimeString().slice(0, 8).replace(/:00$/, "")}
+                {label}
               </small>
             ))}
             {slots.map((slot) => (
@@ -94,15 +94,15 @@ function Lanes({ attempts, now, zoom }: { attempts: Attempt[]; now: number; zoom
 }
 
 /** Round times within the span, `most` at most. */
-function ticks({ start, end }: Required<Span>, most: number): number[] {
+function ticks({ start, end }: Required<Span>, most: number) {
   const least = (end - start) / most / 1000;
   const step =
     1000 * (TICK_SECONDS.find((seconds) => seconds >= least) ?? Math.ceil(least / 3600) * 3600);
   const first = Math.ceil(start / step) * step;
-  return Array.from(
-    { length: Math.ceil((end - first) / step) },
-    (_, index) => first + index * step,
-  );
+  return Array.from({ length: Math.ceil((end - first) / step) }, (_, index) => {
+    const time = first + index * step;
+    return { time, label: new Date(time).toTimeString().slice(0, step < 60_000 ? 8 : 5) };
+  });
 }
 
 function describe({ itemId, title, number, outcome, reason, start, end }: Attempt, now: number) {
