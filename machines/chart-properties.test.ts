@@ -101,7 +101,8 @@ function expectRest(world: World) {
   expect([world.context.flights, world.itemActors]).toEqual([[], []]);
   const done = world.items.filter(({ status }) => status === "done").map(({ id }) => id);
   const completed = world.emitted("item_completed").map(({ itemId }) => itemId);
-  expect(completed.toSorted()).toEqual(done.toSorted());
+  expect(completed).toHaveLength(done.length);
+  expect(new Set(completed)).toEqual(new Set(done));
 }
 
 it("no event in any state throws or wedges the loop, and each landing is announced once", () => {

@@ -143,7 +143,11 @@ export class World {
     return this.send({ type: "ANSWER", itemId, questionsLeft });
   }
 
-  #playUntil(reached: () => unknown, goal: string, concerns = (_: Pending) => true) {
+  #playUntil(
+    reached: () => unknown,
+    goal: string,
+    concerns: (effect: Pending) => boolean = () => true,
+  ) {
     for (let steps = 0; !reached(); steps++) {
       const next = this.pending().find(concerns);
       if (!next || steps > 2000) throw new Error(`The loop does not ${goal} from ${this.path}.`);

@@ -3,8 +3,8 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { checksum } from "../../services/system/safe-name.ts";
 import { processTable } from "../../services/process/process-table.ts";
+import { systemTools } from "./system-tools.ts";
 
 export const RAUF = path.resolve(import.meta.dirname, "../../dist/rauf.js");
 
@@ -230,33 +230,4 @@ ${script}
     marked: (name: string) => until(() => sandbox.exists(path.join(sandbox.scratch, name))),
   };
   return project;
-}
-
-const TOOLS = `awk basename bash cat chmod cmp cp cut date dd diff dirname echo env find git grep head kill ln ls mkdir
-  mktemp mv printf ps rm rmdir sed seq setsid sh sleep sort tail tee test touch tr true false uname uniq wc xargs yes`;
-
-/** A folder of links to `node` and the usual tools. */
-function systemTools() {
-  const folder = path.resolve(
-    import.meta.dirname,
-    `../../.cache/tools-${checksum(process.execPath + TOOLS)}`,
-  );
-  if (fs.existsSync(folder)) return folder;
-  fs.mkdirSync(path.dirname(folder), { recursive: true });
-  const draft = fs.mkdtempSync(`${folder}-`);
-  fs.chmodSync(draft, 0o755);
-  fs.symlinkSync(process.execPath, path.join(draft, "node"));
-  for (const tool of TOOLS.split(/\s+/)) {
-    const found = process.env.PATH.split(":")
-      .map((entry) => path.join(entry, tool))
-      .find(fs.existsSync);
-    if (found) fs.symlinkSync(found, path.join(draft, tool));
-  }
-  try {
-    fs.renameSync(draft, folder);
-  } catch {
-    // Another worker was first.
-    fs.rmSync(draft, { recursive: true });
-  }
-  return folder;
 }

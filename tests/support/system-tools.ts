@@ -1,12 +1,16 @@
 import * as fs from "node:fs";
 import path from "node:path";
+import { checksum } from "../../services/system/safe-name.ts";
 
-const TOOLS = `awk basename bash cat chmod cmp cp cut date dd diff dirname env find git grep head kill ln ls mkdir
-  mktemp mv printf ps rm rmdir sed seq setsid sh sleep sort tail tee test touch tr true false uname uniq wc xargs yes`;
+const TOOLS = `awk basename bash cat chmod cmp cp cut date dd diff dirname echo env find flock git grep head kill ln ls mkdir
+  mktemp mv printf ps rm rmdir sed seq setsid sh sleep sort tail tar tee test touch tr true false uname uniq wc xargs yes`;
 
 /** A folder of links to `node` and the usual tools. */
 export function systemTools(): string {
-  const folder = path.resolve(import.meta.dirname, `../../.cache/tools-${process.version}`);
+  const folder = path.resolve(
+    import.meta.dirname,
+    `../../.cache/tools-${checksum(process.execPath + TOOLS)}`,
+  );
   if (fs.existsSync(folder)) return folder;
   fs.mkdirSync(path.dirname(folder), { recursive: true });
   const draft = fs.mkdtempSync(`${folder}-`);

@@ -6,7 +6,7 @@ import { ARCHIVED_MONTH, type WorkedProject, workedProjects } from "../support/w
 
 /** For each command line, something that a right answer contains. */
 const COMMANDS: Record<string, (project: WorkedProject) => string> = {
-  status: ({ asking }) => asking,
+  status: ({ items }) => `${items - 2}/${items} done`,
   "status --json": ({ items }) => `"total": ${items}`,
   "status --all --json": () => '"loops"',
   follow: () => "Which database?",

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
 import { readText } from "../../../services/system/files.ts";
-import { systemTools } from "../../support/tools.ts";
+import { systemTools } from "../../support/system-tools.ts";
 import type { Scenario } from "../scenario.ts";
 
 export const SECRET = "TOKEN=the user's own\n";
