@@ -14,9 +14,10 @@ import {
   timeName,
   writeAtomic,
 } from "../system/files.ts";
-import { formatJson, readJsonFile } from "../system/json-file.ts";
+import { readJsonFile } from "../system/json-file.ts";
 import { createMutex } from "../system/mutex.ts";
 import { acceptDirectEdit } from "./direct-edit.ts";
+import { formatBacklog } from "./format-backlog.ts";
 
 const REJECTED_FILES_KEPT = 20;
 
@@ -73,7 +74,7 @@ export class BacklogStore {
 
   beginGuarding(): Promise<void> {
     return this.#locked(() => {
-      if (!this.isGuarded()) writeAtomic(this.#copy, formatJson(this.read()));
+      if (!this.isGuarded()) writeAtomic(this.#copy, formatBacklog(this.read()));
     });
   }
 
@@ -135,7 +136,7 @@ export class BacklogStore {
   }
 
   #write(backlog: Backlog): void {
-    const content = Buffer.from(formatJson(backlog));
+    const content = formatBacklog(backlog);
     const guarded = this.isGuarded();
     if (guarded) writeAtomic(this.#copy, content);
     this.#keepBackup();

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { RaufError } from "../../schemas/error.ts";
 import { plain, tailOf } from "../../schemas/text.ts";
-import { runProcess } from "../process/run-process.ts";
+import { runBrief } from "../process/run-brief.ts";
 
 const TIME_LIMIT_MS = 10 * 60_000;
 const LOCK_PATIENCE_MS = 30_000;
@@ -60,9 +60,7 @@ export function fieldsOf(output: string): string[] {
 }
 
 async function runGit(cwd: string, args: string[], options: GitOptions): Promise<GitResult> {
-  const stdout: Buffer[] = [];
-  const stderr: Buffer[] = [];
-  const { exitCode, timedOut, startError } = await runProcess({
+  const { exitCode, timedOut, stdout, stderr } = await runBrief({
     binary: "git",
     args,
     cwd,
@@ -70,16 +68,13 @@ async function runGit(cwd: string, args: string[], options: GitOptions): Promise
     input: options.input,
     signal: options.signal,
     timeoutMs: options.timeoutMs ?? TIME_LIMIT_MS,
-    keepHelpers: true,
-    onStdout: (chunk) => stdout.push(chunk),
-    onStderr: (chunk) => stderr.push(chunk),
   });
   return {
     ok: exitCode === 0,
     exitCode,
     timedOut,
-    stdout: Buffer.concat(stdout).toString(options.encoding).replace(/\n$/, ""),
-    stderr: startError ?? Buffer.concat(stderr).toString(),
+    stdout: stdout.toString(options.encoding).replace(/\n$/, ""),
+    stderr: stderr.toString(),
   };
 }
 

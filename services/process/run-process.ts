@@ -1,7 +1,8 @@
 import { once } from "node:events";
-import type { Readable } from "node:stream";
+import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { execa } from "execa";
+import { LONGEST_TIMER_MS } from "../system/timers.ts";
 import { endTree } from "./end-tree.ts";
 import { noteLeader, tagTree } from "./process-scope.ts";
 import { processTable } from "./process-table.ts";
@@ -9,7 +10,6 @@ import { processTable } from "./process-table.ts";
 const TIMEOUT_GRACE_MS = 30_000;
 const STOP_GRACE_MS = 2000;
 const PIPE_GRACE_MS = 1000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface ProcessRequest {
   binary: string;
@@ -18,7 +18,7 @@ export interface ProcessRequest {
   /** Added to this process's environment. `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
   /** Written to stdin, which is then closed. */
-  input?: string | Uint8Array;
+  input?: string | Readable;
   timeoutMs: number;
   /** Ends the process tree, with a short grace. */
   signal?: AbortSignal;
@@ -105,7 +105,9 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessEnding
     listen(child.stderr, request.onStderr),
   ]);
   // A child may exit without reading its input.
-  child.stdin?.on("error", () => {}).end(request.input);
+  child.stdin?.on("error", () => {});
+  if (request.input instanceof Readable && child.stdin) request.input.pipe(child.stdin);
+  else child.stdin?.end(request.input);
 
   await once(child, "exit");
   const durationMs = Date.now() - began;

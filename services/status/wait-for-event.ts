@@ -4,6 +4,7 @@ import type { DerivedLoopState } from "../../schemas/status.ts";
 import { oneLine } from "../../schemas/text.ts";
 import type { BacklogPaths } from "../project/paths.ts";
 import { inspectLock } from "../state/run-lock.ts";
+import { LONGEST_TIMER_MS } from "../system/timers.ts";
 import { deriveStatus } from "./derive-status.ts";
 import { firstRecord, lastRecord, readEvents } from "./event-log.ts";
 import { describeEvent } from "./event-text.ts";
@@ -11,7 +12,6 @@ import { fileChanges } from "./file-changes.ts";
 
 /** A shorter sleep is a back-off, which needs nobody's attention. */
 const LONG_SLEEP_MS = 5 * 60_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const NOTABLE = [
   "item_completed",
   "item_blocked",

@@ -31,6 +31,8 @@ export function fingerprint(file: string): string {
   return stat ? `${stat.ino}:${stat.size}:${stat.mtimeNs}:${stat.ctimeNs}` : "missing";
 }
 
+type Content = string | Buffer | Buffer[];
+
 interface WriteOptions {
   /** Off for files that only need to survive the death of a process, not of the machine. */
   sync?: boolean;
@@ -38,11 +40,7 @@ interface WriteOptions {
 }
 
 /** Replaces a file so that a reader, or a crash, sees the old content or the new and nothing else. */
-export function writeAtomic(
-  file: string,
-  content: string | Uint8Array,
-  options: WriteOptions = {},
-): void {
+export function writeAtomic(file: string, content: Content, options: WriteOptions = {}): void {
   const temporary = `${file}.${process.pid}.rauf-tmp`;
   try {
     writeInPlace(temporary, content, options);
@@ -53,14 +51,22 @@ export function writeAtomic(
   }
 }
 
-export function writeInPlace(file: string, content: string | Uint8Array, options: WriteOptions) {
+export function writeInPlace(file: string, content: Content, options: WriteOptions) {
   const descriptor = openCreatingFolders(file, "w", options.mode);
   try {
-    fs.writeFileSync(descriptor, content);
+    if (Array.isArray(content)) writePieces(descriptor, content);
+    else fs.writeFileSync(descriptor, content);
     if (options.sync ?? true) fs.fsyncSync(descriptor);
   } finally {
     fs.closeSync(descriptor);
   }
+}
+
+function writePieces(descriptor: number, pieces: Buffer[]): void {
+  const written = fs.writevSync(descriptor, pieces);
+  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  // A disk that fills up half way gives no error until the next write.
+  if (written < length) fs.writeFileSync(descriptor, Buffer.concat(pieces).subarray(written));
 }
 
 export function openCreatingFolders(file: string, flags: string, mode?: number): number {

@@ -57,6 +57,9 @@ export async function capture(slot: Slot, { trackedOnly = false } = {}): Promise
   const wanted = changes.filter((change) => change.unstaged && !(trackedOnly && change.untracked));
   await stage(directory, wanted);
   slot.tree = await slot.git(["write-tree"]);
+  const untouched = state.changes.filter((change) => ownerOf(change) === "untouchable");
+  const outside = [...state.ignored, ...untouched.map((change) => change.path)];
+  slot.seen = { at: Date.now(), tree: slot.tree, outside };
 
   const { base, merged } = slot.record;
   if (!merged && changes.some((change) => change.unmerged)) slot.save({ merged: true });

@@ -2,12 +2,12 @@ import path from "node:path";
 import { type Failure, failure } from "../../machines/failure.ts";
 import type { Item } from "../../schemas/backlog.ts";
 import { plain } from "../../schemas/text.ts";
+import { formatBacklog } from "../backlog/format-backlog.ts";
 import { atRest, changeItem } from "../backlog/transitions.ts";
 import { commitMessage } from "../git/commit-message.ts";
 import { git, gitFailure, tryGit } from "../git/git.ts";
 import type { Hooks } from "../git/hooks.ts";
 import { writeAtomic } from "../system/files.ts";
-import { formatJson } from "../system/json-file.ts";
 import type { Slot } from "./slot.ts";
 import { gitDirOf } from "./worktree.ts";
 
@@ -22,7 +22,7 @@ export async function stageBacklog(slot: Slot, done: Item): Promise<void> {
   const backlog = atRest(changeItem(store.read(), done.id, () => done));
   const folder = path.join(paths.privateDir, "staged");
   const name = repository.nameOf(paths.backlog);
-  writeAtomic(path.join(folder, name), formatJson(backlog), { sync: false });
+  writeAtomic(path.join(folder, name), formatBacklog(backlog), { sync: false });
   const gitDir = `--git-dir=${gitDirOf(slot)}`;
   await git(folder, [gitDir, "--work-tree=.", "update-index", "--add", "--", name]);
 }

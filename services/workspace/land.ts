@@ -61,6 +61,7 @@ export async function land(slot: Slot, signal: AbortSignal): Promise<Landing> {
     const result = await fastForward(repository, parent, commit);
     if (result.kind !== "ok") return stayBehind(slot, commit, result);
   }
+  if (slot.seen?.tree === tree) slot.seen.commit = commit;
   return finish(slot, commit, files, hooks.present);
 }
 

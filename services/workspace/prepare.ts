@@ -17,6 +17,8 @@ import { updateSubmodules } from "./submodules.ts";
 import { ensureWorktree } from "./worktree.ts";
 import { copyIgnoredFiles } from "./worktree-files.ts";
 
+const JUST_NOW_MS = 250;
+
 /** Readies a slot for an item's attempt: the branch's head, with the item's earlier edits on top. */
 export async function prepare(slot: Slot, item: Item, signal: AbortSignal): Promise<void> {
   if (slot.occupied) return prepareRetry(slot);
@@ -44,7 +46,11 @@ export function headOfBranch({ top, run }: Repository): Promise<string> {
 }
 
 async function occupyCheckout(slot: Slot, itemId: string): Promise<void> {
-  const { repository } = slot;
+  const { repository, seen } = slot;
+  // When one item follows another without a pause, the checkout is as that one has left it.
+  if (seen?.commit !== undefined && Date.now() - seen.at < JUST_NOW_MS) {
+    return slot.occupy(itemId, seen.commit, seen.outside);
+  }
   const state = await survey(repository.top);
   const operation = unfinishedOperation(repository);
   if (operation) throw operation;

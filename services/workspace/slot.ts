@@ -24,6 +24,8 @@ export class Slot {
   conflicts: string[] = [];
   /** A commit whose files a hook has changed. It lands as it is, if they pass. */
   amended: { commit: string; parent: string; tree: string } | undefined;
+  /** What the last capture left alone, and the commit that has since been made of its tree. */
+  seen: { at: number; tree: string; outside: string[]; commit?: string } | undefined;
   #record: SlotRecord | undefined;
 
   constructor(repository: Repository, index: number) {
@@ -77,7 +79,8 @@ export class Slot {
     const { paths, run } = this.repository;
     const project = this.repository.nameOf(paths.projectPath);
     const root = this.repository.nameOf(paths.root);
-    this.#write({
+    this.seen = undefined;
+    const record = {
       slot: this.index,
       backlog: { key: paths.key, project, root },
       branch: run.branch,
@@ -88,7 +91,9 @@ export class Slot {
       editing: false,
       agentMessages: [],
       merged: false,
-    });
+    };
+    // There is no work yet that a power cut could lose.
+    this.#write(record, { sync: false });
   }
 
   save(change: Partial<SlotRecord>): void {
@@ -112,8 +117,8 @@ export class Slot {
     this.conflicts = [];
   }
 
-  #write(record: SlotRecord): void {
-    writeAtomic(recordFile(this.repository, this.index), JSON.stringify(record));
+  #write(record: SlotRecord, options?: { sync: boolean }): void {
+    writeAtomic(recordFile(this.repository, this.index), JSON.stringify(record), options);
     this.#record = record;
   }
 }

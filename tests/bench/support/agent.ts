@@ -35,7 +35,7 @@ for need in $needs; do [ -e "work-$need.txt" ] || saw=less; done
 [ "$seconds" = 0 ] || sleep "$seconds"
 echo "$id saw $saw" > "work-$id.txt"
 ${extra}
-case $prompt in *"Commit your changes"*) git add --all && git commit --quiet --message "$id" ;; esac
+case $prompt in *"Commit your changes"*) git add "work-$id.txt" && git commit --quiet --message "$id" ;; esac
 say '<promise>COMPLETE</promise>\nRAUF_DONE'
 `,
   );
@@ -48,6 +48,6 @@ export function faultOf(sandbox: Sandbox, tasks: Task[]): string | undefined {
   const lines = new Set(texts.split("\n"));
   const blind = tasks.filter(({ id }) => lines.has(`${id} saw less`)).length;
   const lost = tasks.filter(({ id }) => !lines.has(`${id} saw all`)).length - blind;
-  if (lost > 0) return `lost ${lost} of ${tasks.length} items`;
+  if (lost > 0) return `${lost} of ${tasks.length} items did not land`;
   return blind > 0 ? `${blind} items ran without their dependencies' work` : undefined;
 }

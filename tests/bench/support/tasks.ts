@@ -34,9 +34,10 @@ export function prose(bytes: number): string {
   return SENTENCE.repeat(Math.ceil(bytes / SENTENCE.length)).slice(0, bytes);
 }
 
-/** The title is the one part of an item that every runner puts in its prompt. */
+/** The agent looks for `work:ID`. One peer's prompt has either the title or the description. */
 export function wordingOf({ id, bytes = 80 }: Task) {
-  return { title: `Do work:${id}`, description: prose(bytes), acceptanceCriteria: ["It works"] };
+  const title = `Do work:${id}`;
+  return { title, description: `${title} ${prose(bytes)}`, acceptanceCriteria: ["It works"] };
 }
 
 export function itemOf(task: Task): Item {

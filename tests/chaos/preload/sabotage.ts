@@ -1,5 +1,5 @@
-import childProcess from "node:child_process";
 import fs from "node:fs";
+import { watchCommands } from "./commands.ts";
 import { intercept } from "./intercept.ts";
 
 /** Ways to break recovery on purpose, each with the check that has to notice. */
@@ -23,9 +23,7 @@ function hide(suffix: string): void {
 
 /** These calls of git succeed, print nothing and do nothing. */
 function skipGit(command: RegExp): void {
-  intercept(childProcess, "spawn", (args, proceed) =>
-    proceed(command.test(args.slice(0, 2).flat().join(" ")) ? ["true", [], args[2]] : args),
-  );
+  watchCommands((line) => (command.test(line) ? "true" : undefined));
 }
 
 /** With no history to read, recovery cannot see that an item has landed. */

@@ -1,14 +1,20 @@
-import childProcess, { ChildProcess } from "node:child_process";
 import fs from "node:fs";
 import type { Blow } from "../blow.ts";
+import { children, watchCommands } from "./commands.ts";
 import { intercept } from "./intercept.ts";
 
 /** The campaign reads a line here for each transition, and one when the blow falls. */
 const REPORTS = 3;
-const NEED_SPACE = ["writeFileSync", "appendFileSync", "symlinkSync", "linkSync", "cpSync"];
+const NEED_SPACE = [
+  "writeFileSync",
+  "writevSync",
+  "appendFileSync",
+  "symlinkSync",
+  "linkSync",
+  "cpSync",
+];
 const WRITES = [...NEED_SPACE, "renameSync", "unlinkSync", "rmSync", "ftruncateSync"];
 
-const children: ChildProcess[] = [];
 const report = (line: string) => fs.writeSync(REPORTS, `${line}\n`);
 
 /** Counts what the runner does, and deals the blow when its turn comes. */
@@ -55,17 +61,13 @@ export function strike(blow: Blow | undefined): void {
     });
   }
 
-  intercept(childProcess, "spawn", (args, proceed) => {
-    const child = proceed(args);
-    if (child instanceof ChildProcess) children.push(child);
-    if (!isDue(["spawn"])) return child;
-    const where = args.slice(0, 2).flat().join(" ");
+  watchCommands((where) => {
+    if (!isDue(["spawn"])) return;
     if (blow?.how === "stops") {
       report(`stopped at ${where}`);
       process.kill(process.pid, "SIGTERM");
     }
     setTimeout(() => die(where), blow?.delayMs);
-    return child;
   });
 
   if (blow?.at === "millisecond") setTimeout(() => die("its time"), blow.count).unref();
