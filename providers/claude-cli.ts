@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { tryParseJson } from "../schemas/json.ts";
 import { type Account, commandSetup, commonConfig, type Host, type Provider } from "./provider.ts";
 import { readClaude } from "./reading/claude-stream.ts";
-import { maybe, parseJson } from "./reading/events.ts";
+import { maybe } from "./reading/events.ts";
 
 const KEY = "ANTHROPIC_API_KEY";
 const UNATTENDED = ["-p", "--dangerously-skip-permissions"];
@@ -43,7 +44,7 @@ export const claudeCli: Provider = {
 
   async account(host, setup) {
     const answer = await host.ask(["auth", "status"], { [KEY]: undefined });
-    const status = statusSchema.safeParse(parseJson(answer.stdout)).data;
+    const status = statusSchema.safeParse(tryParseJson(answer.stdout)).data;
     if (!status) return {};
     const problem = await rootProblem(host);
     if (problem) return { problem };

@@ -14,8 +14,6 @@ export const reviewPayloadSchema = z.object({
   summary: z.string(),
 });
 
-export type ReviewPayload = z.infer<typeof reviewPayloadSchema>;
-
 /** The last signal line of the main agent's own text. */
 export type Signal =
   | { kind: "done"; summary?: string }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 
 export const itemTypeSchema = z.enum(["bug", "bugfix", "refactor", "feature", "chore", "test"]);
-export const itemStatusSchema = z.enum(["pending", "in_progress", "done", "blocked"]);
+const itemStatusSchema = z.enum(["pending", "in_progress", "done", "blocked"]);
 export const prioritySchema = z.literal([1, 2, 3, 4]);
 
 // These schemas have no defaults or transforms: a valid file is used as parsed, which keeps its

@@ -162,3 +162,8 @@ export const ENDING_TYPES = [
 export function endsRun({ type }: EventBody): boolean {
   return ENDING_TYPES.some((ending) => ending === type);
 }
+
+/** A shorter sleep is a back-off, which needs nobody's attention. */
+export function isLongSleep({ timestamp, sleepUntil }: EventOf<"sleep_start">): boolean {
+  return Date.parse(sleepUntil) - Date.parse(timestamp) >= 5 * 60_000;
+}

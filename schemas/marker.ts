@@ -4,7 +4,7 @@ const command = z.string().nullish();
 
 export const providerConfigSchema = z.record(z.string(), z.unknown());
 
-export const profileSchema = z.looseObject({
+const profileSchema = z.looseObject({
   stack: z.string().optional(),
   packageManager: z.string().nullish(),
   monorepo: z.boolean().optional(),
@@ -20,7 +20,7 @@ export const profileSchema = z.looseObject({
   verify: z.string().optional(),
 });
 
-export const markerOptionsSchema = z.looseObject({
+const markerOptionsSchema = z.looseObject({
   ignoreInTool: z.boolean().optional(),
   gitignoreScripts: z.boolean().optional(),
   maxIterations: z.int().positive().optional(),

@@ -88,7 +88,6 @@ export type LoopStatus = z.infer<typeof loopStatusSchema>;
 export type ActiveItem = z.infer<typeof activeItemSchema>;
 export type LoopState = z.infer<typeof loopStateSchema>;
 export type IterationStatus = z.infer<typeof iterationStatusSchema>;
-export type LockOwner = z.infer<typeof lockOwnerSchema>;
 export type ActiveLoop = z.infer<typeof activeLoopSchema>;
 
 /** Whether a runner should be alive in this status. */

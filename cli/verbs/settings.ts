@@ -2,7 +2,7 @@ import { declareVerb, handledBy, type Verb } from "../frame/verb.ts";
 
 const key = { describe: "A key of ~/.rauf/config.json, with dots for nested keys" };
 
-export const configList = declareVerb({
+const configList = declareVerb({
   name: "config list",
   describe: "Show your settings for all projects",
 });

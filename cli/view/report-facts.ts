@@ -9,7 +9,7 @@ import { dotted } from "./tones.ts";
 const UNFINISHED: { outcome: Outcome; heading: string; tone: Tone }[] = [
   { outcome: "needs_human", heading: "Needs your answer", tone: "warning" },
   { outcome: "blocked", heading: "Blocked", tone: "danger" },
-  { outcome: "deferred", heading: "Deferred: the agent gave no signal", tone: "warning" },
+  { outcome: "deferred", heading: "Deferred until you resume", tone: "warning" },
   { outcome: "stuck", heading: "Stuck behind another item", tone: "warning" },
   { outcome: "in_progress", heading: "In progress", tone: "info" },
   { outcome: "pending", heading: "Pending", tone: "neutral" },

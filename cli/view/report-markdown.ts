@@ -1,6 +1,6 @@
 import type { ItemReport, Report } from "../../schemas/report.ts";
 import { STATE_LABELS } from "../../schemas/state-labels.ts";
-import { oneLine, plain, tailOf } from "../../schemas/text.ts";
+import { fenced, oneLine, plain, tailOf } from "../../schemas/text.ts";
 import {
   closingFacts,
   DONE_COLUMNS,
@@ -67,8 +67,5 @@ function escape(text: string): string {
 }
 
 function codeBlock(source: string): string {
-  const text = plain(source).trim();
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
+  return fenced(plain(source).trim());
 }

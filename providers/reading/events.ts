@@ -44,11 +44,3 @@ export const toolOutput = maybe(
 export function said(text: string): Observation[] {
   return text ? [{ kind: "text", text: `${text}\n` }] : [];
 }
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

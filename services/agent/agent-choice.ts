@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Provider, Setup } from "../../providers/provider.ts";
 import { PROVIDERS } from "../../providers/registry.ts";
 import { RaufError } from "../../schemas/error.ts";
+import { providerOf } from "../../schemas/item-facts.ts";
 import type { Marker, ProviderConfig } from "../../schemas/marker.ts";
 import { oneLine } from "../../schemas/text.ts";
 import { readToolConfig, toolConfigFile } from "../project/settings.ts";
@@ -75,7 +76,7 @@ export function holdsLiteralSecret(marker: Marker | undefined): boolean {
 }
 
 function namedBy(marker: Marker | undefined): string | undefined {
-  return marker?.options?.provider ?? marker?.options?.agent;
+  return providerOf(marker?.options ?? {});
 }
 
 function findProvider(name: string): Provider | undefined {

@@ -1,5 +1,4 @@
 // The contract's LLMProvider interface, as a view of the one service that runs every agent.
-import { PROVIDERS } from "../../providers/registry.ts";
 import type { AgentActivity, AgentResult, Signal, UsageReading } from "../../schemas/agent.ts";
 import type { ErrorCode } from "../../schemas/error.ts";
 import type { ProviderConfig } from "../../schemas/marker.ts";
@@ -51,10 +50,6 @@ export interface UsageLimitResult {
   /** In seconds. */
   retryAfter?: number;
   resetsAt?: string;
-}
-
-export function getAvailableProviders(): string[] {
-  return PROVIDERS.map(({ id }) => id);
 }
 
 export function createProvider(

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { StringDecoder } from "node:string_decoder";
 import type { Environment, Provider } from "../../providers/provider.ts";
-import { parseJson } from "../../providers/reading/events.ts";
 import { LineBuffer } from "../../providers/reading/lines.ts";
+import { tryParseJson } from "../../schemas/json.ts";
 import { ownCommand } from "../process/own-command.ts";
 import { type ProcessEnding, runProcess } from "../process/run-process.ts";
 import { remove } from "../system/files.ts";
@@ -87,7 +87,7 @@ function eventReader(read: NonNullable<Provider["read"]>, log: AttemptLog): Stdo
   // JSON lines end at "\n" alone: U+2028 may stand inside a string.
   const lines = new LineBuffer((block) => {
     for (const line of block.split("\n")) {
-      const event = line.startsWith("{") ? parseJson(line) : undefined;
+      const event = line.startsWith("{") ? tryParseJson(line) : undefined;
       if (event === undefined) {
         if (line) stray += `${line}\n`;
         continue;

@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import path from "node:path";
-import { parseJson } from "../../providers/reading/events.ts";
 import {
   type Transcript,
   transcriptEntrySchema,
   transcriptHeaderSchema,
 } from "../../schemas/agent.ts";
+import { tryParseJson } from "../../schemas/json.ts";
 import type { BacklogPaths } from "../project/paths.ts";
 import { listDirectory, readText, remove, timeName } from "../system/files.ts";
 import { safeName } from "../system/safe-name.ts";
@@ -33,7 +33,7 @@ export function pruneTranscripts(paths: BacklogPaths): void {
 /** An item's attempts, oldest first. One that is under way is given as far as it has got. */
 export function readTranscripts(paths: BacklogPaths, itemId: string): Transcript[] {
   return transcriptFiles(paths, suffixOf(itemId)).flatMap((file) => {
-    const [first, ...rest] = (readText(file) ?? "").split("\n").map(parseJson);
+    const [first, ...rest] = (readText(file) ?? "").split("\n").map(tryParseJson);
     const header = transcriptHeaderSchema.safeParse(first).data;
     const entries = rest.flatMap((line) => transcriptEntrySchema.safeParse(line).data ?? []);
     return header ? [{ ...header, file, entries }] : [];

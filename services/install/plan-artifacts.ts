@@ -76,7 +76,7 @@ export function planArtifactRemoval(plan: FilePlan, marker: Marker): void {
 }
 
 /** Adds the ignore lines that the file does not have already. */
-export function withIgnores(before: Bytes): Bytes {
+function withIgnores(before: Bytes): Bytes {
   const theirs = new Set(withoutBlock(before ?? "", MARKS.ignore)?.split(/\r?\n/));
   const missing = RUNTIME_IGNORES.filter((line) => !theirs.has(line));
   return missing.length > 0 ? withBlock(before, MARKS.ignore, missing.join("\n")) : before;

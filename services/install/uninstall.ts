@@ -1,11 +1,10 @@
-import path from "node:path";
 import { betweenRuns } from "../backlog/between-runs.ts";
 import { BacklogStore } from "../backlog/store.ts";
-import { git } from "../git/git.ts";
+import { excludeRuntimeFiles } from "../git/own-files.ts";
 import type { BacklogPaths } from "../project/paths.ts";
 import { requireMarker } from "../project/settings.ts";
 import { FilePlan, type InstallAction } from "./file-plan.ts";
-import { planArtifactRemoval, withIgnores } from "./plan-artifacts.ts";
+import { planArtifactRemoval } from "./plan-artifacts.ts";
 
 export interface UninstallReport {
   projectPath: string;
@@ -21,7 +20,8 @@ export function uninstall(paths: BacklogPaths): Promise<UninstallReport> {
     const plan = new FilePlan(projectPath, checkout?.top);
     planArtifactRemoval(plan, marker);
     plan.edit(".rauf.json", "the verify command and the options", () => undefined);
-    if (checkout) await keepIgnoringLogs(projectPath);
+    // Transcripts can hold secrets, and must not become one `git add .` away from a commit.
+    if (checkout) await excludeRuntimeFiles(checkout);
     plan.apply();
     const actions = plan.actions
       .filter(({ action }) => action !== "skipped")
@@ -30,12 +30,4 @@ export function uninstall(paths: BacklogPaths): Promise<UninstallReport> {
       );
     return { projectPath, actions, warnings: plan.warnings };
   });
-}
-
-/** Transcripts can hold secrets, and must not become one `git add .` away from a commit. */
-async function keepIgnoringLogs(projectPath: string): Promise<void> {
-  const exclude = await git(projectPath, ["rev-parse", "--git-path", "info/exclude"]);
-  const plan = new FilePlan(projectPath, path.parse(projectPath).root);
-  plan.edit(exclude, "", withIgnores);
-  plan.apply();
 }

@@ -1,7 +1,7 @@
 import type { Failure } from "../../machines/failure.ts";
 import type { Item } from "../../schemas/backlog.ts";
-import { oneLine } from "../../schemas/text.ts";
-import { assemble, fenced, firstBytes, lastBytes, section } from "./prompt-text.ts";
+import { fenced, oneLine } from "../../schemas/text.ts";
+import { assemble, firstBytes, lastBytes, section } from "./prompt-text.ts";
 
 /** In bytes. With the fixed text they keep a prompt within 12 KB of the instructions and the item. */
 const CAPS = {
@@ -89,7 +89,8 @@ function earlierAttempts({ lastFailure, hasEdits, conflicts, leftParked }: Promp
     conflicts.length > 0 &&
       `Other items have landed meanwhile, and those edits conflict with them. Resolve each conflict so that both changes work, and remove its markers, in:\n${firstBytes(conflicts.join("\n"), CAPS.conflicts)}`,
     failure && `The last attempt failed. ${firstBytes(failure.reason, CAPS.reason)}`,
-    failure?.detail && fenced(lastBytes(failure.detail, CAPS.failure)),
+    // A fence is longer than any run of backticks in it.
+    failure?.detail && fenced(lastBytes(failure.detail.replace(/`{4,}/g, "```"), CAPS.failure)),
   ];
 }
 

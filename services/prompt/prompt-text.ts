@@ -24,12 +24,6 @@ export function assemble(...parts: string[]): string {
   return `${text.replace(/^([^\S\r\n]*)(?=RAUF_)/gm, "$1(quoted) ")}\n`;
 }
 
-export function fenced(text: string, language = ""): string {
-  const longest = Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${language}\n${text}\n${fence}`;
-}
-
 /** The start of a text, within a number of bytes. */
 export function firstBytes(text: string, limit: number): string {
   const bytes = Buffer.from(assemble(text).trimEnd());

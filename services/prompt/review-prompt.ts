@@ -1,6 +1,7 @@
 import type { Item } from "../../schemas/backlog.ts";
+import { fenced } from "../../schemas/text.ts";
 import { describeItem } from "./item-prompt.ts";
-import { assemble, fenced, firstBytes, section } from "./prompt-text.ts";
+import { assemble, firstBytes, section } from "./prompt-text.ts";
 
 const CAPS = { items: 32_000, diff: 32_000 };
 

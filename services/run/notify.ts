@@ -1,4 +1,4 @@
-import { endsRun, type EventBody, type LoopEvent } from "../../schemas/events.ts";
+import { endsRun, isLongSleep, type LoopEvent } from "../../schemas/events.ts";
 import { runShell } from "../process/run-shell.ts";
 import { appendLogLine } from "../state/text-log.ts";
 import type { BacklogPaths } from "../project/paths.ts";
@@ -6,7 +6,6 @@ import { describeEvent } from "../status/event-text.ts";
 import { createMutex } from "../system/mutex.ts";
 
 const TIME_LIMIT_MS = 30_000;
-const LONG_SLEEP_MS = 60_000;
 /** Linux refuses to start a program with a variable of more than 128 KB. */
 const LONGEST_TEXT = 8000;
 
@@ -37,8 +36,7 @@ export function createNotifier(paths: BacklogPaths, command: string | undefined)
   };
 }
 
-function deservesNotice(event: EventBody): boolean {
-  if (event.type === "sleep_start")
-    return Date.parse(event.sleepUntil) - Date.now() >= LONG_SLEEP_MS;
+function deservesNotice(event: LoopEvent): boolean {
+  if (event.type === "sleep_start") return isLongSleep(event);
   return event.type === "needs_human" || event.type === "item_blocked" || endsRun(event);
 }

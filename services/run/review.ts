@@ -3,13 +3,13 @@ import * as z from "zod";
 import { renderReviewInstructions } from "../../artifacts/instructions.ts";
 import type { Reviewed, ReviewRequest } from "../../machines/loop-effects.ts";
 import { reviewPayloadSchema } from "../../schemas/agent.ts";
+import { tryParseJson } from "../../schemas/json.ts";
 import { oneLine } from "../../schemas/text.ts";
 import { addItems } from "../backlog/add-items.ts";
 import { WITHOUT_GIT_LOCATION, tryGit } from "../git/git.ts";
 import { runProcess } from "../process/run-process.ts";
 import { readInstructions } from "../prompt/prompt-text.ts";
 import { reviewPrompt } from "../prompt/review-prompt.ts";
-import { parseOwnJson } from "../system/json-file.ts";
 import { parkAndClear } from "../workspace/clear.ts";
 import { occupy } from "../workspace/prepare.ts";
 import type { Repository } from "../workspace/repository.ts";
@@ -54,7 +54,7 @@ export async function review(
     };
   }
   if (said.kind !== "review") return { ...outcome, problem: `The agent said: ${said.reason}` };
-  const payload = reviewPayloadSchema.safeParse(parseOwnJson(said.json, z.unknown()));
+  const payload = reviewPayloadSchema.safeParse(tryParseJson(said.json));
   if (!payload.success) {
     return {
       ...outcome,

@@ -4,6 +4,7 @@ import { fstatSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import { envelopeSchema, eventBodySchema, type LoopEvent } from "../../schemas/events.ts";
+import { tryParseJson } from "../../schemas/json.ts";
 import type { BacklogPaths } from "../project/paths.ts";
 import { inspectLock } from "../state/run-lock.ts";
 import { listDirectory } from "../system/files.ts";
@@ -33,13 +34,13 @@ export interface EventBatch extends Omit<LineBatch, "lines"> {
   events: LoopEvent[];
 }
 
-export function parseEvent(line: string): LoopEvent | undefined {
-  const value = parseJson(line);
+function parseEvent(line: string): LoopEvent | undefined {
+  const value = tryParseJson(line);
   return isEvent(value) ? value : undefined;
 }
 
 function parseRecord(line: string): LogRecord | undefined {
-  return recordSchema.safeParse(parseJson(line)).data;
+  return recordSchema.safeParse(tryParseJson(line)).data;
 }
 
 /** The last event that is not a transition: an answer to a stopped loop adds one after its end. */
@@ -104,7 +105,7 @@ export async function* followEvents(
 }
 
 /** Where the records before `seq` end, by bisection. */
-export function offsetOfSeq(descriptor: number, seq: number): number {
+function offsetOfSeq(descriptor: number, seq: number): number {
   let low = 0;
   let high = seq > 0 ? fstatSync(descriptor).size : 0;
   while (low < high) {
@@ -138,12 +139,4 @@ function parseEvents(lines: string[]): LoopEvent[] {
 
 function typePattern(types: readonly string[]): RegExp {
   return new RegExp(`"type":"(?:${types.join("|")})"`, "g");
-}
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

@@ -41,7 +41,7 @@ function sentence(event: EventBody): string | undefined {
     case "item_requeued":
       return `Item ${event.itemId} is pending again: ${event.reason}`;
     case "item_parked":
-      return `Item ${event.itemId} has its edits parked. See them: git show ${event.ref}`;
+      return `Item ${event.itemId} has its edits parked${after(": ", event.files)}. See them: git show ${event.ref}`;
     case "needs_human":
       return `Item ${event.itemId} needs human input: ${event.reason}`;
     case "usage_limit_hit":

@@ -1,7 +1,7 @@
 import { addSpend, NO_SPEND } from "../../machines/spend.ts";
 import type { Spend } from "../../schemas/agent.ts";
 import type { Item } from "../../schemas/backlog.ts";
-import type { LoopEvent } from "../../schemas/events.ts";
+import { ENDING_TYPES, type LoopEvent } from "../../schemas/events.ts";
 import type { ItemEffort, Report } from "../../schemas/report.ts";
 import type { BacklogPaths } from "../project/paths.ts";
 import { lastEvent, pastRunLogs, readEvents } from "./event-log.ts";
@@ -19,11 +19,7 @@ export const COUNTED: LoopEvent["type"][] = [
   "needs_human",
   "review_completed",
   "review_failed",
-  "loop_completed",
-  "loop_paused",
-  "loop_limited",
-  "loop_cancelled",
-  "loop_error",
+  ...ENDING_TYPES,
 ];
 
 export interface ItemHistory {

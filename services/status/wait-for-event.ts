@@ -1,4 +1,4 @@
-import type { LoopEvent } from "../../schemas/events.ts";
+import { ENDING_TYPES, isLongSleep, type LoopEvent } from "../../schemas/events.ts";
 import { STATE_LABELS } from "../../schemas/state-labels.ts";
 import type { DerivedLoopState } from "../../schemas/status.ts";
 import { oneLine } from "../../schemas/text.ts";
@@ -10,8 +10,6 @@ import { firstRecord, lastRecord, readEvents } from "./event-log.ts";
 import { describeEvent } from "./event-text.ts";
 import { fileChanges } from "./file-changes.ts";
 
-/** A shorter sleep is a back-off, which needs nobody's attention. */
-const LONG_SLEEP_MS = 5 * 60_000;
 const NOTABLE = [
   "item_completed",
   "item_blocked",
@@ -19,11 +17,7 @@ const NOTABLE = [
   "llm_stuck_warning",
   "review_failed",
   "sleep_start",
-  "loop_paused",
-  "loop_completed",
-  "loop_limited",
-  "loop_cancelled",
-  "loop_error",
+  ...ENDING_TYPES,
 ] as const;
 
 export interface WaitRequest {
@@ -94,9 +88,7 @@ async function watchLog(paths: BacklogPaths, { sinceSeq, runId, timeoutMs }: Wai
 function firstNotable(log: string, sinceSeq: number): LoopEvent | undefined {
   let found: LoopEvent | undefined;
   readEvents(log, { sinceSeq, types: NOTABLE }, (event) => {
-    const brief =
-      event.type === "sleep_start" &&
-      Date.parse(event.sleepUntil) - Date.parse(event.timestamp) < LONG_SLEEP_MS;
+    const brief = event.type === "sleep_start" && !isLongSleep(event);
     if (!brief) found = event;
     return brief;
   });

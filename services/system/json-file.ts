@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { RaufError } from "../../schemas/error.ts";
+import { tryParseJson } from "../../schemas/json.ts";
 import { explainIssue } from "./explain-issue.ts";
 import { readText } from "./files.ts";
 import { findLoss, findPlaces, findSyntaxFlaw, type Flaw } from "./json-source.ts";
@@ -79,11 +80,7 @@ export function readOwnJson<T>(file: string, schema: z.ZodType<T>): T | undefine
 }
 
 export function parseOwnJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
-  try {
-    return schema.parse(JSON.parse(text), speedFor(text));
-  } catch {
-    return undefined;
-  }
+  return schema.safeParse(tryParseJson(text), speedFor(text)).data;
 }
 
 export function formatJson(value: unknown): string {

@@ -1,4 +1,5 @@
 import { Lexer, type Token, type Tokens } from "marked";
+import { plain } from "../../../schemas/text.ts";
 import { type Entry, typeAmong } from "./entry.ts";
 
 const LOOSE_BOX = /^([ \t]*(?:[-*+]|\d+[.)]))[ \t]*\[ *([xX]?) *\](?![([])[ \t]*(?=\S)/gm;
@@ -61,9 +62,9 @@ function tasksIn(blocks: Token[]): Tokens.ListItem[] {
   });
 }
 
-/** Markdown would take a box with a no-break space, or with a space left out, for plain text. */
+/** Markdown would take a box with a no-break space, a space left out or a colour code for plain text. */
 function blocksOf(markdown: string): Token[] {
-  const tidy = markdown
+  const tidy = plain(markdown.replace(/\r\n?/g, "\n"))
     .replaceAll("\u00a0", " ")
     .replace(LOOSE_BOX, (_box, bullet: string, tick: string) => `${bullet} [${tick || " "}] `);
   return Lexer.lex(tidy);

@@ -23,28 +23,31 @@ const CHECKLIST = `# Plan
 - Later
   1. [ ] Log out
 *\u00a0[\u00a0]\u00a0Pasted
-- []Hurried
+\u001b[32m- []Hurried\u001b[0m
 
 \`\`\`
 - [ ] In code
 \`\`\`
 `;
 
-test.each(["\n", "\r\n"])("a checklist gives one item for each open box (%j)", async (newline) => {
-  expect(await imported(CHECKLIST.replaceAll("\n", newline))).toMatchObject([
-    {
-      type: "bug",
-      title: "Refuse a password that is empty",
-      description: "It is accepted today.",
-      acceptanceCriteria: ["Gives 400 & `<reason>`"],
-      notes: "From file: Login",
-    },
-    { title: "Left over", acceptanceCriteria: ["npm test passes"] },
-    { title: "Log out" },
-    { title: "Pasted" },
-    { title: "Hurried" },
-  ]);
-});
+test.each(["\n", "\r\n", "\r"])(
+  "a checklist gives one item for each open box (%j)",
+  async (newline) => {
+    expect(await imported(CHECKLIST.replaceAll("\n", newline))).toMatchObject([
+      {
+        type: "bug",
+        title: "Refuse a password that is empty",
+        description: "It is accepted today.",
+        acceptanceCriteria: ["Gives 400 & `<reason>`"],
+        notes: "From file: Login",
+      },
+      { title: "Left over", acceptanceCriteria: ["npm test passes"] },
+      { title: "Log out" },
+      { title: "Pasted" },
+      { title: "Hurried" },
+    ]);
+  },
+);
 
 test("a list with no box gives one item for each bullet", async () => {
   expect(await imported("1. One\n   - Detail\n2. Two\n")).toMatchObject([

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { RaufError } from "../../../schemas/error.ts";
 import { shellWord } from "../../../schemas/text.ts";
-import { git } from "../../git/git.ts";
+import { fieldsOf, git } from "../../git/git.ts";
 import { type BacklogPaths, isInside } from "../../project/paths.ts";
 import { ifPresent, remove } from "../../system/files.ts";
 
@@ -46,7 +46,7 @@ async function visibleFiles(repository: string): Promise<string[]> {
     "--exclude-standard",
   ]);
   const files: string[][] = [];
-  for (const name of new Set(names.split("\0").filter(Boolean))) {
+  for (const name of new Set(fieldsOf(names))) {
     const file = path.join(repository, name);
     const isRepository =
       ifPresent(() => fs.lstatSync(file))?.isDirectory() && fs.existsSync(path.join(file, ".git"));

@@ -1,4 +1,5 @@
 import { type LoopEvent, loopEventSchema } from "../../../schemas/events.ts";
+import { tryParseJson } from "../../../schemas/json.ts";
 import type { Project } from "../project/project.ts";
 import { CHARGED, FATES } from "../scenario.ts";
 import { type Evidence, filesUnder } from "./evidence.ts";
@@ -11,7 +12,7 @@ const NOT_STATE = /\/(rejected|set-aside|kept)\//;
 export function* stateFiles({ project }: Pick<Evidence, "project">) {
   const files = [...filesUnder(project, ".rauf"), ...filesUnder(project, ".git")];
   for (const file of files.filter((it) => /\.(json|json\.bak|loop\.lock)$/.test(it))) {
-    if (!NOT_STATE.test(file) && parse(project.read(file)) === undefined) {
+    if (!NOT_STATE.test(file) && tryParseJson(project.read(file)) === undefined) {
       yield `${file} does not parse`;
     }
   }
@@ -72,18 +73,10 @@ function logsOf(project: Project): string[] {
 }
 
 function recordsOf(project: Project, log: string): (LoopEvent | undefined)[] {
-  return project.lines(log).map((line) => loopEventSchema.safeParse(parse(line)).data);
+  return project.lines(log).map((line) => loopEventSchema.safeParse(tryParseJson(line)).data);
 }
 
 function allEvents(project: Project): LoopEvent[] {
   const records = logsOf(project).flatMap((log) => recordsOf(project, log));
   return records.filter((record) => record !== undefined);
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
