@@ -2,6 +2,7 @@ import type { LoopEvent } from "../../schemas/events.ts";
 import type { BacklogPaths } from "../../services/project/paths.ts";
 import { deriveStatus } from "../../services/status/derive-status.ts";
 import type { Output } from "../frame/output.ts";
+import { cut } from "./fit.ts";
 import { createLiveRegion } from "./live-region.ts";
 import { narrate } from "./narration.ts";
 import { renderPanel } from "./panel.ts";
@@ -48,7 +49,10 @@ export function terminalView(paths: BacklogPaths, out: Output, verbose: boolean)
       for (const event of events) {
         picture ??= emptyPicture(deriveStatus(paths).backlogSummary);
         updatePicture(picture, event);
-        pending.push(...narrate(event, out.colors, verbose));
+        const lines = narrate(event, out.colors, verbose);
+        // A long title would wrap each time it is shown. Other lines may hold commands to paste.
+        const width = "title" in event ? process.stdout.columns || 80 : Infinity;
+        pending.push(...lines.map((line, index) => (index === 0 ? cut(line, width) : line)));
         schedule();
       }
     },

@@ -18,6 +18,8 @@ export function readText(file: string): string | undefined {
 }
 
 export function listDirectory(directory: string): string[] {
+  // A sleeping loop polls a folder that is seldom there, and an exception is costly.
+  if (!fs.existsSync(directory)) return [];
   return ifPresent(() => fs.readdirSync(directory)) ?? [];
 }
 
