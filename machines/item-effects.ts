@@ -37,7 +37,9 @@ export interface Landed {
   at: number;
 }
 
-type Failed = { kind: "failed"; failure: Failure };
+export type Failed = { kind: "failed"; failure: Failure };
+/** The work is finished, and only the user can clear its way. */
+export type Obstructed = { kind: "obstructed"; reason: string };
 /** An item ahead did not land, or the branch has moved: the tree is not the one that would land. */
 type Stale = { kind: "stale" };
 /** Verify or a hook changed tracked files. */
@@ -58,7 +60,7 @@ export interface ItemEffects {
   verify: Effect<Job & { again: boolean }, Ok | Failed | Changed | Stale>;
   /** A pass or a failure only counts once the items ahead have landed. */
   awaitTurn: Effect<Job, Ok | Stale>;
-  land: Effect<Job, Landed | Failed | Changed | Stale | { kind: "obstructed"; reason: string }>;
+  land: Effect<Job, Landed | Failed | Changed | Stale | Obstructed>;
   /** Asks git whether an interrupted item has landed. */
   recover: Effect<Job, Landed | Ok>;
   park: Effect<Job & { verdict: Verdict }, Ok>;

@@ -147,11 +147,11 @@ export class BacklogStore {
 
   /** The file is replaced and never written in place, so a second name for it is a backup. */
   #keepBackup(): void {
-    const temporary = `${this.paths.backlog}.bak.rauf-tmp`;
+    const temporary = `${this.paths.backup}.rauf-tmp`;
     remove(temporary);
     ifPresent(() => {
       linkSync(this.paths.backlog, temporary);
-      renameSync(temporary, `${this.paths.backlog}.bak`);
+      renameSync(temporary, this.paths.backup);
     });
   }
 

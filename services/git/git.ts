@@ -79,6 +79,8 @@ async function runGit(cwd: string, args: string[], options: GitOptions): Promise
 }
 
 export function gitFailure(cwd: string, args: string[], result: GitResult): RaufError {
-  const cause = result.timedOut ? "it did not end in time" : tailOf(result.stderr.trim(), 2000);
+  const cause = result.timedOut
+    ? "it did not end in time"
+    : tailOf(result.stderr.trim(), 2000) || "it was ended";
   return new RaufError("GIT_FAILED", plain(`git ${args.join(" ")} failed in ${cwd}: ${cause}`));
 }

@@ -8,7 +8,7 @@ import { readMarker } from "../project/settings.ts";
 import { ifPresent, readText } from "../system/files.ts";
 import { git, tryGit } from "./git.ts";
 import { type Change, pathList, type Survey, survey } from "./survey.ts";
-import { PATHS_FROM_INPUT, stage } from "./trees.ts";
+import { PATHS_FROM_INPUT, stage, unstage } from "./trees.ts";
 
 /** The uncommitted changes that are not rauf's own. */
 export async function usersChanges(paths: BacklogPaths, checkout: Checkout, state: Survey) {
@@ -43,7 +43,7 @@ export async function commitOwnFiles(
     signal,
   });
   if (result.ok) return undefined;
-  await git(top, ["update-index", "--force-remove", "-z", "--stdin"], { input: pathList(added) });
+  await unstage(top, added);
   return `${result.stdout}\n${result.stderr}`.trim();
 }
 

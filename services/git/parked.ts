@@ -13,6 +13,8 @@ const factsSchema = z.object({
   wording: z.tuple([z.string(), z.string(), z.string()]),
   claim: z.object({ summary: z.string().optional() }).optional(),
   agentMessages: z.array(z.string()),
+  /** Earlier parked work that no longer applied, and so is not part of this. */
+  leftParked: z.string().optional(),
 });
 
 type Facts = z.infer<typeof factsSchema>;
@@ -48,10 +50,11 @@ export async function allParked(paths: BacklogPaths): Promise<Parked[]> {
 export async function park(
   { paths, top }: { paths: BacklogPaths; top: string },
   item: Item,
-  { claim, agentMessages, ...work }: Work & Pick<Facts, "claim" | "agentMessages">,
+  { claim, agentMessages, leftParked, ...work }: Work & Omit<Facts, "itemId" | "wording">,
   previous: Parked | undefined,
 ): Promise<Parked> {
-  const facts: Facts = { itemId: item.id, wording: wordingOf(item), claim, agentMessages };
+  const wording = wordingOf(item);
+  const facts: Facts = { itemId: item.id, wording, claim, agentMessages, leftParked };
   const unchanged =
     previous?.base === work.base &&
     previous.tree === work.tree &&

@@ -12,6 +12,8 @@ export interface Change {
   inHead: boolean;
   /** It is in HEAD, and gone from the working tree or the index. */
   deleted: boolean;
+  /** It is in the index, and not in the working tree. */
+  missing: boolean;
   unmerged: boolean;
   /** A submodule that has uncommitted changes of its own. */
   dirtyInside: boolean;
@@ -77,6 +79,7 @@ function changeOf(path: string, bytes: string, kind: string, state: string, sub:
     unstaged: untracked || state[1] !== ".",
     inHead,
     deleted: inHead && state.includes("D"),
+    missing: kind === "1" && state[1] === "D",
     unmerged: kind === "u",
     dirtyInside: !untracked && /^S.(M.|.U)$/.test(sub),
     newSubmodule: !untracked && !inHead && sub.startsWith("S"),

@@ -8,10 +8,23 @@ export interface Work {
 }
 
 export async function stage(directory: string, changes: Change[]): Promise<void> {
+  // `--remove` looks for the file, and gives up if its folder has become a symbolic link.
+  await unstage(
+    directory,
+    changes.filter((change) => change.missing),
+  );
+  const present = changes.filter((change) => !change.missing);
+  await updateIndex(directory, ["--add", "--remove", "--replace"], present);
+}
+
+/** Takes paths out of the index, and leaves their files. */
+export function unstage(directory: string, changes: Change[]): Promise<void> {
+  return updateIndex(directory, ["--force-remove"], changes);
+}
+
+async function updateIndex(directory: string, flags: string[], changes: Change[]): Promise<void> {
   if (changes.length === 0) return;
-  await git(directory, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
-    input: pathList(changes),
-  });
+  await git(directory, ["update-index", ...flags, "-z", "--stdin"], { input: pathList(changes) });
 }
 
 /** Runs a git command on exactly these paths, however many there are and whatever they are called. */

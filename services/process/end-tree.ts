@@ -29,8 +29,8 @@ export async function endTree(tree: ProcessTree, graceMs: () => number): Promise
     // A process in uninterruptible sleep outlives even SIGKILL; waiting for it would hang the run.
     if (members.length === 0 || overdueMs > KILL_PATIENCE_MS) return asked.size;
     for (const member of members) {
-      if (overdueMs >= 0) send(member.pid, "SIGKILL");
-      else if (!asked.has(member.pid)) send(member.pid, "SIGTERM");
+      if (overdueMs >= 0) sendSignal(member.pid, "SIGKILL");
+      else if (!asked.has(member.pid)) sendSignal(member.pid, "SIGTERM");
       asked.set(member.pid, member);
     }
     await delay(pause);
@@ -66,7 +66,8 @@ function findMembers(
   return [...members];
 }
 
-function send(pid: number, signal: NodeJS.Signals): void {
+/** It is no error if the process has ended meanwhile. */
+export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch (error) {

@@ -23,16 +23,12 @@ export function resolvePaths(project: string, backlogDirectory = ".rauf") {
       `${path.resolve(project)} is not a folder. Give the path of a project.`,
     );
   }
-  const root = resolveLinks(path.resolve(projectPath, backlogDirectory));
-  if (!isInside(projectPath, root)) {
-    throw new RaufError(
-      "PATH_VIOLATION",
-      `The backlog folder ${backlogDirectory} is outside ${projectPath}. Give --backlog a folder inside the project.`,
-    );
-  }
+  const root = within(projectPath, path.resolve(projectPath, backlogDirectory));
   const stateDir = path.basename(root) === ".rauf" ? root : path.join(root, ".rauf");
   const inState = (name: string) => path.join(stateDir, name);
   const inRoot = path.join(root, "backlog.json");
+  const isInState = !existsSync(inRoot) && existsSync(inState("backlog.json"));
+  const backlog = isInState ? inState("backlog.json") : inRoot;
   const checkout = findCheckout(projectPath);
   const name = path.relative(checkout?.top ?? projectPath, stateDir);
   const key = keyOf(name);
@@ -48,8 +44,9 @@ export function resolvePaths(project: string, backlogDirectory = ".rauf") {
     /** Holds what an agent's `git clean` must not reach. */
     privateDir: checkout ? path.join(checkout.gitDir, "rauf", "backlogs", key) : stateDir,
     marker: path.join(projectPath, ".rauf.json"),
-    backlog:
-      !existsSync(inRoot) && existsSync(inState("backlog.json")) ? inState("backlog.json") : inRoot,
+    /** Where the name leads, so that a write does not replace a link. */
+    backlog: within(projectPath, backlog),
+    backup: `${backlog}.bak`,
     progress: inState("progress.md"),
     archive: inState("archive"),
     state: inState("state.json"),
@@ -95,6 +92,15 @@ export function findCheckout(folder: string): Checkout | undefined {
     return { top: folder, gitDir: path.resolve(folder, gitDir) };
   }
   return folder === path.dirname(folder) ? undefined : findCheckout(path.dirname(folder));
+}
+
+function within(projectPath: string, file: string): string {
+  const real = resolveLinks(file);
+  if (isInside(projectPath, real)) return real;
+  throw new RaufError(
+    "PATH_VIOLATION",
+    `The backlog at ${real} is outside ${projectPath}. Move it into the project, or give --backlog a folder there.`,
+  );
 }
 
 function resolveLinks(file: string): string {

@@ -29,6 +29,8 @@ export interface PromptFacts {
   hasEdits: boolean;
   conflicts: string[];
   leftParked?: string;
+  /** Whether other agents may be at work in other worktrees. */
+  hasNeighbours: boolean;
 }
 
 /** What never changes comes first, so that a model's cache can serve it. */
@@ -45,6 +47,11 @@ export function itemPrompt(facts: PromptFacts): string {
       "The answer from a human",
       item.humanAnswer && item.answeredQuestion && `You asked: ${item.answeredQuestion}`,
       item.humanAnswer && `The answer: ${item.humanAnswer}`,
+    ),
+    section(
+      "Other agents",
+      facts.hasNeighbours &&
+        "Others work on other items in other worktrees of this repository. Stay in this folder, and end no process that you did not start. Never use `git stash`: all worktrees share it, and you could be handed another item's edits. To set your edits aside, commit them; the runner folds your commits into its own.",
     ),
     section("Earlier attempts", ...earlierAttempts(facts)),
     section("What its dependencies delivered", firstBytes(facts.deliveries, CAPS.deliveries)),

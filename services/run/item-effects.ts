@@ -110,6 +110,7 @@ async function promptFor({ repository, marker }: RunScope, slot: Slot, lastFailu
     hasEdits: work !== undefined,
     conflicts: slot.conflicts,
     leftParked,
+    hasNeighbours: (repository.run.options.parallel ?? 1) > 1,
   });
 }
 

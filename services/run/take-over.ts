@@ -30,14 +30,17 @@ export interface Takeover extends RunLock {
 export async function takeOver(paths: BacklogPaths): Promise<Takeover> {
   const checkout = requireCheckout(paths);
   const lock = acquireRunLock(paths);
+  // The dead run's record of processes is also what says that git's locks may be stale.
+  let clearedUp = false;
   const release = () => {
-    releaseProcesses();
+    if (clearedUp) releaseProcesses();
     lock.release();
   };
   try {
     remove(paths.cancel);
     const orphans = await takeOverProcesses(path.join(checkout.gitDir, "rauf", "processes.json"));
     if (orphans) await removeGitLocks(checkout, orphans.startedAt);
+    clearedUp = true;
     const saved = readSavedRun(paths);
     completeLog(paths, saved?.announced ?? []);
     const records = recordedSlots(checkout);

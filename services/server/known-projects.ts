@@ -36,7 +36,7 @@ export class KnownProjects {
       );
     }
     const paths = resolvePaths(project, backlog);
-    const reached = [paths.stateDir, paths.backlog, paths.eventsLog, paths.transcripts];
+    const reached = [paths.stateDir, paths.eventsLog, paths.transcripts];
     const outside = reached.find(
       (file) => !isInside(project, ifPresent(() => realpathSync(file)) ?? file),
     );

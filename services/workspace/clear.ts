@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Item } from "../../schemas/backlog.ts";
 import { git } from "../git/git.ts";
 import { park } from "../git/parked.ts";
-import { setCommitAside, setFilesAside } from "../git/set-aside.ts";
+import { deleteRefs, setCommitAside, setFilesAside } from "../git/set-aside.ts";
 import { someOf, survey } from "../git/survey.ts";
 import { changedPaths, commitAside, treeOf } from "../git/trees.ts";
 import { capture } from "./capture.ts";
@@ -27,11 +27,11 @@ export async function parkAndClear(slot: Slot, item: Item | undefined, keepClaim
     slot.save({ editing: false, work: { base: slot.record.base, tree } });
   }
 
-  const { itemId, work, claim, agentMessages } = slot.record;
+  const { itemId, work, claim, agentMessages, leftParked } = slot.record;
   if (work && work.tree !== (await treeOf(repository.top, work.base))) {
     if (item) {
       const previous = (await repository.parkedWork(itemId)).at(-1);
-      const parcel = { ...work, claim: keepClaim ? claim : undefined, agentMessages };
+      const parcel = { ...work, claim: keepClaim ? claim : undefined, agentMessages, leftParked };
       const { ref } = await park(repository, item, parcel, previous);
       repository.parkedWorkChanged();
       const files = someOf(await changedPaths(repository.top, work.base, work.tree));
@@ -42,6 +42,21 @@ export async function parkAndClear(slot: Slot, item: Item | undefined, keepClaim
   }
   if (hasFiles) await restoreTree(slot, undefined, "changed outside the agent's turn");
   slot.vacate();
+}
+
+/** For an item that has landed. Parked work that it did not build on is set aside first. */
+export async function dropParkedWork({ repository, record }: Slot): Promise<void> {
+  const parked = await repository.parkedWork(record.itemId);
+  if (parked.length === 0) return;
+  const unused = [record, ...parked].map(({ leftParked }) => leftParked);
+  for (const { commit } of parked.filter(({ ref }) => unused.includes(ref))) {
+    await setCommitAside(repository.paths, record.itemId, commit);
+  }
+  await deleteRefs(
+    repository.paths,
+    parked.map(({ ref }) => ref),
+  );
+  repository.parkedWorkChanged();
 }
 
 /**

@@ -1,5 +1,6 @@
 import path from "node:path";
-import { type Failure, failure } from "../../machines/failure.ts";
+import { describeFailure, failure } from "../../machines/failure.ts";
+import type { Failed, Obstructed } from "../../machines/item-effects.ts";
 import type { Item } from "../../schemas/backlog.ts";
 import { plain } from "../../schemas/text.ts";
 import { formatBacklog } from "../backlog/format-backlog.ts";
@@ -7,7 +8,8 @@ import { atRest, changeItem } from "../backlog/transitions.ts";
 import { commitMessage } from "../git/commit-message.ts";
 import { git, gitFailure, tryGit } from "../git/git.ts";
 import type { Hooks } from "../git/hooks.ts";
-import { writeAtomic } from "../system/files.ts";
+import { commandFor } from "../project/paths.ts";
+import { fingerprint, writeAtomic } from "../system/files.ts";
 import type { Slot } from "./slot.ts";
 import { gitDirOf } from "./worktree.ts";
 
@@ -27,13 +29,13 @@ export async function stageBacklog(slot: Slot, done: Item): Promise<void> {
   await git(folder, [gitDir, "--work-tree=.", "update-index", "--add", "--", name]);
 }
 
-/** Commits the index through the user's hooks and signing. Returns the failure if a hook refuses. */
+/** Commits the index through the user's hooks and signing. Returns why, if a hook refuses. */
 export async function commitItem(
   slot: Slot,
   item: Item,
   hooks: Hooks,
   signal: AbortSignal,
-): Promise<Failure | undefined> {
+): Promise<Failed | Obstructed | undefined> {
   const { paths, run } = slot.repository;
   const { claim, agentMessages } = slot.record;
   const facts = { backlog: paths.name, runId: run.runId, itemId: item.id, title: item.title };
@@ -42,6 +44,9 @@ export async function commitItem(
     ...["-c", "maintenance.auto=false", "commit", "--quiet", "--allow-empty"],
     ...["--cleanup=whitespace", "--file=-"],
   ];
+  // git writes this file once the hook that checks the files has passed.
+  const draft = path.join(gitDirOf(slot) ?? "", "COMMIT_EDITMSG");
+  const earlierDraft = fingerprint(draft);
   const result = await tryGit(slot.directory, args, {
     input: commitMessage({ ...facts, summary: claim?.summary, agentMessages }),
     env: slot.environment(),
@@ -53,6 +58,12 @@ export async function commitItem(
   // git's own failures, such as a key that cannot sign, exit with 128 and are not the item's.
   const refused = hooks.present && (result.exitCode === 1 || result.timedOut);
   if (!refused) throw gitFailure(slot.directory, ["commit"], result);
-  const reason = result.timedOut ? "A git hook timed out." : "A git hook refused the commit.";
-  return failure("hook", reason, run.redact(plain(`${result.stdout}\n${result.stderr}`)));
+  const output = run.redact(plain(`${result.stdout}\n${result.stderr}`));
+  if (result.timedOut || fingerprint(draft) === earlierDraft) {
+    const reason = result.timedOut ? "A git hook timed out." : "A git hook refused the commit.";
+    return { kind: "failed", failure: failure("hook", reason, output) };
+  }
+  // The message is rauf's, so another attempt could change nothing.
+  const reason = `Its work is finished, but a git hook refuses the commit's message. Let the hook accept subjects that start with "[rauf]" or "rauf:", then run: ${commandFor(paths, "resume")}`;
+  return { kind: "obstructed", reason: describeFailure(failure("hook", reason, output)) };
 }

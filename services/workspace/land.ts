@@ -5,11 +5,10 @@ import { summarize } from "../../schemas/item-facts.ts";
 import { changeItem, findItem, withStatus } from "../backlog/transitions.ts";
 import { fieldsOf, git } from "../git/git.ts";
 import { findItemCommit, withoutRunsCommits } from "../git/history.ts";
-import { deleteRefs, setCommitAside } from "../git/set-aside.ts";
 import { changedPaths } from "../git/trees.ts";
 import { commandFor } from "../project/paths.ts";
 import { capture } from "./capture.ts";
-import { restoreTree } from "./clear.ts";
+import { dropParkedWork, restoreTree } from "./clear.ts";
 import { commitItem, stageBacklog } from "./commit.ts";
 import { adoptWrittenFiles, checkoutIsAt, type FastForward, fastForward } from "./fast-forward.ts";
 import type { Slot } from "./slot.ts";
@@ -39,8 +38,8 @@ export async function land(slot: Slot, signal: AbortSignal): Promise<Landing> {
     if (refusal) {
       requeueAs(slot, await takeBack(slot));
       slot.leaveQueue();
-      slot.save({ claim: undefined });
-      return { kind: "failed", failure: refusal };
+      if (refusal.kind === "failed") slot.save({ claim: undefined });
+      return refusal;
     }
   }
 
@@ -104,7 +103,7 @@ async function finish(
   hooksRan: boolean,
 ): Promise<Landed> {
   const { repository } = slot;
-  const { itemId, landing, leftParked } = slot.record;
+  const { itemId, landing } = slot.record;
   const { items } = await repository.store.update((backlog) =>
     changeItem(backlog, itemId, (item) =>
       item.status === "in_progress"
@@ -118,14 +117,7 @@ async function finish(
     slot.save({ base: commit });
     await restoreTree(slot, commit, "left by a git hook");
   }
-  const parked = await repository.parkedWork(itemId);
-  const unused = parked.find(({ ref }) => ref === leftParked);
-  if (unused) await setCommitAside(repository.paths, itemId, unused.commit);
-  await deleteRefs(
-    repository.paths,
-    parked.map(({ ref }) => ref),
-  );
-  if (parked.length > 0) repository.parkedWorkChanged();
+  await dropParkedWork(slot);
   slot.vacate();
   return landed(commit, files, items);
 }

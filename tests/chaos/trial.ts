@@ -86,10 +86,15 @@ async function playOut(project: Project, result: Result, sabotage?: Sabotage): P
   throw new Error(`The run has not ended after ${MOST_STARTS} starts.`);
 }
 
-function complaintAbout({ exitCode, hung, output }: Ending, fell: boolean): string | undefined {
+function complaintAbout(
+  { exitCode, hung, stopped, output }: Ending,
+  fell: boolean,
+): string | undefined {
   const said = output.trim().split("\n").slice(-8).join("\n");
   if (hung) return `the runner hung after:\n${said}`;
   if (/^\s+at .+:\d+:\d+\)?$/m.test(output)) return `the runner printed a stack trace:\n${said}`;
+  // Before a run has begun and after it has ended, SIGTERM ends the process as it would any other.
+  if (stopped && exitCode === undefined) return undefined;
   // A runner that cannot write halts, and has to say why.
   const halted = fell && (exitCode === undefined || output.includes("ENOSPC"));
   if (halted || ORDERLY_EXITS.some((code) => code === exitCode)) return undefined;

@@ -53,6 +53,17 @@ test.for([
   expectUnbrokenLog(project);
 });
 
+test("a recovery that fails leaves the dead run's git locks to the next one", async () => {
+  const project = createProject({ agent: `touch .git/index.lock; ${HANG_ONCE}; echo RAUF_DONE` });
+  await project.crashAt("hung");
+  project.setAgent("echo RAUF_DONE");
+  project.write(`${project.bin}/git`, "#!/bin/sh\nexit 128");
+  expect((await project.rauf("resume")).code).toBe(1);
+  project.remove(`${project.bin}/git`);
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect(project.landed()).toEqual(["001"]);
+});
+
 test("a commit that a hook spoilt just before the crash does not count as landed", async () => {
   const project = createProject({ verify: "test ! -e spoilt" });
   project.hook("pre-commit", "if once spoil; then touch spoilt; git add spoilt; fi");

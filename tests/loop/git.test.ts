@@ -1,3 +1,4 @@
+import { readlinkSync, renameSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createProject, createSandbox, item } from "../support/project.ts";
 
@@ -73,11 +74,14 @@ test("parked work that no longer applies stays out, and the agent is told where 
     agent: `case "$ID$N" in
       11) echo one > shared.txt; echo RAUF_BLOCKED:stuck ;;
       21) echo two > shared.txt; echo RAUF_DONE ;;
-      *) cp shared.txt seen.txt; echo RAUF_DONE ;; esac`,
+      12) cp shared.txt seen.txt; echo RAUF_BLOCKED:stuck again ;;
+      *) echo RAUF_DONE ;; esac`,
   });
   await project.run();
   const [ref] = project.refs();
   await project.run("--retry-blocked");
+  await project.run("--retry-blocked");
+  expect(project.refs()).toEqual([]);
   expect(project.read("seen.txt")).toBe("two\n");
   expect(project.prompt("1", 2)).toContain(`git show ${ref}`);
   expect(project.git("show", `${project.refs("set-aside")[0]}:shared.txt`)).toBe("one");
@@ -161,6 +165,55 @@ test("a hook's refusal goes to the retry, and the refused files to no other comm
   expect(project.prompt("bad", 2)).toContain("bad.txt is forbidden");
   expect([project.landed(), project.filesOf("good")]).toEqual([["good"], ["good.txt"]]);
 });
+
+test.for([[[]], [["--parallel", "2"]]])(
+  "a hook that refuses the message costs no retry, and the work lands once it relents %j",
+  async ([flags]) => {
+    const project = createProject({ items: [item("1"), item("2")] });
+    project.hook("commit-msg", 'grep -q ^feat "$1" || { echo It must start with feat; exit 1; }');
+    expect((await project.run(...flags)).stdout).toMatch(/Let the hook accept[^]*start with feat/);
+    expect([project.landed(), project.state().deferredItems.length]).toEqual([[], 2]);
+    project.remove(".git/hooks/commit-msg");
+    expect((await project.rauf("resume")).code).toBe(0);
+    expect([project.filesOf("1"), project.filesOf("2")]).toEqual([["1.txt"], ["2.txt"]]);
+    expect(project.spawns()).toHaveLength(2);
+  },
+);
+
+test.for([[[]], [["--parallel", "1"]]])(
+  "a file, a folder and a link may each take another's place %j",
+  async ([flags]) => {
+    const project = createProject({
+      files: { "to-folder": "", "to-link/old": "", "to-file/old": "" },
+      agent: `rm -r to-*; mkdir to-folder; touch to-folder/old to-file; ln -s to-folder to-link
+        [ $N = 1 ] && echo RAUF_BLOCKED:stuck || echo RAUF_DONE`,
+    });
+    expect((await project.run(...flags)).code).toBe(5);
+    expect([project.exists("to-file/old"), project.isClean()]).toEqual([true, true]);
+    expect((await project.run("--retry-blocked", ...flags)).code).toBe(0);
+    expect(project.git("ls-files", "to-*")).toBe("to-file\nto-folder/old\nto-link");
+    expect(project.isClean()).toBe(true);
+  },
+);
+
+test.for([[[]], [["--parallel", "1"]]])(
+  "a backlog that is a link stays one, and must not lead out of the project %j",
+  async ([flags]) => {
+    const project = createProject();
+    project.git("mv", ".rauf/backlog.json", "plan.json");
+    const link = `${project.dir}/.rauf/backlog.json`;
+    symlinkSync("../plan.json", link);
+    project.git("add", "--all");
+    project.git("commit", "--message", "Link the backlog");
+    expect((await project.run(...flags)).code).toBe(0);
+    expect(project.git("show", "HEAD:plan.json")).toContain('"done"');
+    expect([readlinkSync(link), project.isClean()]).toEqual(["../plan.json", true]);
+
+    renameSync(`${project.dir}/plan.json`, `${project.scratch}/plan.json`);
+    symlinkSync("../plan.json", `${project.dir}/plan.json`);
+    expect((await project.run("--json")).json().error.code).toBe("PATH_VIOLATION");
+  },
+);
 
 test.for([[[]], [["--parallel", "1"]]])(
   "what a hook adds to a commit is verified before it lands %j",

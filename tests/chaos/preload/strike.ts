@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { sendSignal } from "../../../services/process/end-tree.ts";
 import type { Blow } from "../blow.ts";
 import { children, watchCommands } from "./commands.ts";
 import { intercept } from "./intercept.ts";
@@ -76,8 +77,7 @@ export function strike(blow: Blow | undefined): void {
 function kill(where: string, together: boolean): void {
   // The campaign ends the rest, but would come too late to catch git in the middle of its work.
   for (const { pid, exitCode, signalCode } of together ? children : []) {
-    if (pid !== undefined && exitCode === null && signalCode === null)
-      process.kill(-pid, "SIGKILL");
+    if (pid !== undefined && exitCode === null && signalCode === null) sendSignal(-pid, "SIGKILL");
   }
   report(`fell at ${where}`);
   process.kill(process.pid, "SIGKILL");

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { hasCode } from "../../../schemas/error.ts";
+import { sendSignal } from "../../../services/process/end-tree.ts";
 import { processTable } from "../../../services/process/process-table.ts";
 import type { Project } from "./project.ts";
 
@@ -13,12 +13,6 @@ export function processesOf({ trial }: Project): number[] {
 
 export async function killProcessesOf(project: Project): Promise<void> {
   for (let pids; (pids = processesOf(project)).length > 0; await delay(2)) {
-    for (const pid of pids) {
-      try {
-        process.kill(pid, "SIGKILL");
-      } catch (error) {
-        if (!hasCode(error, "ESRCH")) throw error;
-      }
-    }
+    for (const pid of pids) sendSignal(pid, "SIGKILL");
   }
 }
