@@ -7,7 +7,7 @@ const FARTHEST = 400 * DAY;
 
 /** The words that lead up to a reset time. A time without them may be a log's timestamp. */
 const CUE =
-  /\b(?:reset|renew|refresh|resume|again|retry|wait|until|regain|restore|available|back|lift)/gi;
+  /\b(?:reset|renew|refresh|resume|again|retry|wait|until|regain|restore|available|back|lift|replenish|(?:re)?opens)/gi;
 const EPOCH = /(?:\||resets?_?at\W{1,4})(\d{10})(?:\d{3})?\b/i;
 const SECONDS = /(?:resets?_in_seconds|retry[-_ ]after)["':= ]+(\d+)(?![\d.:-]| ?[a-z])/i;
 const AMOUNT =

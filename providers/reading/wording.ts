@@ -35,18 +35,20 @@ export const BILLING = anyOf(
   /\bspend(?:ing)? (?:limit|cap)/,
   /\bbilling (?:is|has|details|account|error|hard limit)|payment (?:required|method|failed)/,
   /\bmonthly\b.{0,30}(?:limit|quota|allowance|budget)/,
-  /(?:account|organization|subscription|allocation|access|plan).{0,30}(?:disabled|suspended|deactivated|expired)/,
+  /(?:account|organization|subscription|allocation|access|plan).{0,30}(?:disabled|suspended|deactivated|expired|lapsed)/,
 );
 
 /** A plan's allowance, which lasts for hours or days. */
 export const PLAN_LIMIT = anyOf(
-  usedUp(/usage cap|extra usage|allowance/),
+  usedUp(
+    /usage cap|extra usage|allowance|allocation|included (?:\w+ )?(?:requests|messages|usage)/,
+  ),
   usedUp(
     /(?:daily|weekly|session|hourly|\d+[- ](?:hour|day)|plan|message)\b.{0,20}(?:limit|quota|cap)/,
   ),
   usedUp(/(?:limit|quota).{0,120}per[ _-]?(?:day|week)/),
   /(?:hit|reached) your (?:[\w.]+ ){0,3}(?<!rate )limit/,
-  /\bquota (?:has been )?reached|usage[ _]limit|out of (?:free )?(?:messages|requests)/,
+  /\bquota (?:has been )?reached|usage[ _]limit|(?:out of|no more) (?:free )?(?:messages|requests)/,
 );
 
 export const WEEKLY = /\bweek(?:ly)?\b|\b(?:7|seven)[-_ ]day|\bmonthly\b(?!.*session)/i;
@@ -58,7 +60,8 @@ export const THROTTLED = anyOf(
 );
 
 /** With a reset time, any of these is a limit. */
-export const ANY_LIMIT = /limit|quota|usage|credits|capacity|allowance|out of/i;
+export const ANY_LIMIT =
+  /limit|quota|usage|credits|capacity|allowance|allocation|out of|no more|used all/i;
 
 export const NOT_THE_PLAN = /not your (?:usage|plan)|per[ _-]?min|\b[TR]PM\b/i;
 
@@ -77,8 +80,9 @@ export const UNKNOWN_MODEL = anyOf(
 );
 
 export const OUTAGE = anyOf(
-  /overloaded|at capacity|high demand|service unavailable|internal server error|bad gateway/,
-  /API error|stream disconnected|connection error|fetch failed/,
+  /overloaded|at capacity|high demand|(?:service|temporarily) unavailable|internal server error|bad gateway/,
+  /API error|stream disconnected|connection error|fetch failed|request timed out/,
+  /\b(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN)\b|getaddrinfo ENOTFOUND|socket hang up/,
 );
 
 /** An HTTP status, where it is plainly one. */

@@ -29,6 +29,21 @@ export async function stageBacklog(slot: Slot, done: Item): Promise<void> {
   await git(folder, [gitDir, "--work-tree=.", "update-index", "--add", "--", name]);
 }
 
+/**
+ * The staged backlog differs from the file. Unless git overlooks that, a hook that runs
+ * `git diff --quiet` refuses every commit, and one that runs `git add -u` undoes the staging.
+ */
+export async function overlookBacklog({ directory, repository }: Slot, overlooks: boolean) {
+  const flag = overlooks ? "--assume-unchanged" : "--no-assume-unchanged";
+  // It fails if the backlog is not tracked.
+  await tryGit(directory, [
+    "update-index",
+    flag,
+    "--",
+    repository.nameOf(repository.paths.backlog),
+  ]);
+}
+
 /** Commits the index through the user's hooks and signing. Returns why, if a hook refuses. */
 export async function commitItem(
   slot: Slot,
@@ -47,12 +62,13 @@ export async function commitItem(
   // git writes this file once the hook that checks the files has passed.
   const draft = path.join(gitDirOf(slot) ?? "", "COMMIT_EDITMSG");
   const earlierDraft = fingerprint(draft);
+  if (hooks.present) await overlookBacklog(slot, true);
   const result = await tryGit(slot.directory, args, {
     input: commitMessage({ ...facts, summary: claim?.summary, agentMessages }),
     env: slot.environment(),
     timeoutMs: run.options.verifyTimeoutMinutes * 60_000,
     signal,
-  });
+  }).finally(() => hooks.present && overlookBacklog(slot, false));
   signal.throwIfAborted();
   if (result.ok) return undefined;
   // git's own failures, such as a key that cannot sign, exit with 128 and are not the item's.

@@ -9,7 +9,7 @@ import { changedPaths } from "../git/trees.ts";
 import { commandFor } from "../project/paths.ts";
 import { capture } from "./capture.ts";
 import { dropParkedWork, restoreTree } from "./clear.ts";
-import { commitItem, stageBacklog } from "./commit.ts";
+import { commitItem, overlookBacklog, stageBacklog } from "./commit.ts";
 import { adoptWrittenFiles, checkoutIsAt, type FastForward, fastForward } from "./fast-forward.ts";
 import type { Slot } from "./slot.ts";
 import { placeOf, requeueAs } from "./stack.ts";
@@ -71,6 +71,7 @@ export async function recoverLanding(slot: Slot, itemId: string): Promise<Landed
   if (!slot.occupied) return landedEarlier(slot, itemId);
   const { landing, branch } = slot.record;
   if (!landing) return undefined;
+  await overlookBacklog(slot, false);
   const { parent, tree } = landing;
   if (landing.commit !== undefined && (await checkoutIsAt(repository, parent))) {
     await adoptWrittenFiles(repository, parent, landing.commit);

@@ -50,6 +50,7 @@ test.for([
     ["1", "2"],
   ]);
   expect([project.isRunning("hung"), project.isClean()]).toEqual([false, true]);
+  expect(project.git("ls-files", "-v", ".rauf/backlog.json")).toMatch(/^H /);
   expectUnbrokenLog(project);
 });
 

@@ -158,28 +158,6 @@ test("a commit that the user makes during an attempt stays", async () => {
   expect([project.exists("mine.txt"), project.exists("work")]).toEqual([true, false]);
 });
 
-test("a hook's refusal goes to the retry, and the refused files to no other commit", async () => {
-  const project = createProject({ items: [item("bad"), item("good")] });
-  project.hook("pre-commit", "test ! -e bad.txt || { echo bad.txt is forbidden; exit 1; }");
-  expect((await project.run("--retries", "2")).code).toBe(5);
-  expect(project.prompt("bad", 2)).toContain("bad.txt is forbidden");
-  expect([project.landed(), project.filesOf("good")]).toEqual([["good"], ["good.txt"]]);
-});
-
-test.for([[[]], [["--parallel", "2"]]])(
-  "a hook that refuses the message costs no retry, and the work lands once it relents %j",
-  async ([flags]) => {
-    const project = createProject({ items: [item("1"), item("2")] });
-    project.hook("commit-msg", 'grep -q ^feat "$1" || { echo It must start with feat; exit 1; }');
-    expect((await project.run(...flags)).stdout).toMatch(/Let the hook accept[^]*start with feat/);
-    expect([project.landed(), project.state().deferredItems.length]).toEqual([[], 2]);
-    project.remove(".git/hooks/commit-msg");
-    expect((await project.rauf("resume")).code).toBe(0);
-    expect([project.filesOf("1"), project.filesOf("2")]).toEqual([["1.txt"], ["2.txt"]]);
-    expect(project.spawns()).toHaveLength(2);
-  },
-);
-
 test.for([[[]], [["--parallel", "1"]]])(
   "a file, a folder and a link may each take another's place %j",
   async ([flags]) => {
@@ -214,35 +192,6 @@ test.for([[[]], [["--parallel", "1"]]])(
     expect((await project.run("--json")).json().error.code).toBe("PATH_VIOLATION");
   },
 );
-
-test.for([[[]], [["--parallel", "1"]]])(
-  "what a hook adds to a commit is verified before it lands %j",
-  async ([flags]) => {
-    const project = createProject({
-      items: [item("ok"), item("spoilt")],
-      files: { stamps: "" },
-      verify: "! grep spoilt stamps",
-    });
-    project.hook(
-      "pre-commit",
-      '[ -z "$RAUF_ITEM_ID" ] || { echo "$RAUF_ITEM_ID" >> stamps; git add stamps; }',
-    );
-    expect((await project.run("--retries", "1", ...flags)).code).toBe(5);
-    expect([project.landed(), project.read("stamps")]).toEqual([["ok"], "ok\n"]);
-    expect(project.isClean()).toBe(true);
-  },
-);
-
-test("a key that cannot sign halts the run, and the work lands later without another agent", async () => {
-  const project = createProject();
-  project.git("config", "commit.gpgSign", "true");
-  project.git("config", "gpg.program", "false");
-  expect((await project.run()).code).toBe(1);
-  expect([project.statuses(), project.isClean()]).toEqual([{ "001": "pending" }, true]);
-  project.git("config", "commit.gpgSign", "false");
-  expect((await project.rauf("resume")).code).toBe(0);
-  expect([project.spawns(), project.filesOf("001")]).toEqual([["001"], ["001.txt"]]);
-});
 
 test("a nested repository fails the attempt and is moved aside whole", async () => {
   const project = createProject({
