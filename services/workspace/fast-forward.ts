@@ -1,5 +1,5 @@
 import { leftTheBranch } from "../git/branch.ts";
-import { fieldsOf, git, gitFailure, tryGit } from "../git/git.ts";
+import { git, gitFailure, tryGit } from "../git/git.ts";
 import { AS_THE_RUN } from "../git/history.ts";
 import { someOf, survey } from "../git/survey.ts";
 import { changedPaths, named, onPaths } from "../git/trees.ts";
@@ -39,23 +39,6 @@ export async function fastForward(
   );
   if (files.length === 0) throw gitFailure(top, ["merge", "--ff-only"], result);
   return { kind: "obstructed", files: someOf(files) };
-}
-
-/**
- * A fast-forward that was cut short has written some files and not the index, so that they look
- * like the user's edits. This stages those that are exactly as the commit has them.
- */
-export async function adoptWrittenFiles({ top }: Repository, parent: string, commit: string) {
-  const files = await changedPaths(top, parent, commit);
-  await onPaths(top, ["reset", "--quiet", commit], files.map(named));
-  await tryGit(top, ["update-index", "-q", "--refresh"]);
-  const list = ["ls-files", "-z", "--modified", "--others"];
-  const differing = new Set(fieldsOf(await git(top, list)));
-  await onPaths(
-    top,
-    ["reset", "--quiet", parent],
-    files.filter((it) => differing.has(it)).map(named),
-  );
 }
 
 export async function checkoutIsAt(repository: Repository, commit: string): Promise<boolean> {

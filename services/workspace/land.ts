@@ -10,9 +10,10 @@ import { commandFor } from "../project/paths.ts";
 import { capture } from "./capture.ts";
 import { dropParkedWork, restoreTree } from "./clear.ts";
 import { commitItem, overlookBacklog, stageBacklog } from "./commit.ts";
-import { adoptWrittenFiles, checkoutIsAt, type FastForward, fastForward } from "./fast-forward.ts";
+import { checkoutIsAt, type FastForward, fastForward } from "./fast-forward.ts";
 import type { Slot } from "./slot.ts";
 import { placeOf, requeueAs } from "./stack.ts";
+import { adoptWrittenFiles } from "./torn-checkout.ts";
 
 type Landing = OutputOf<ItemEffects["land"]>;
 
@@ -74,7 +75,7 @@ export async function recoverLanding(slot: Slot, itemId: string): Promise<Landed
   await overlookBacklog(slot, false);
   const { parent, tree } = landing;
   if (landing.commit !== undefined && (await checkoutIsAt(repository, parent))) {
-    await adoptWrittenFiles(repository, parent, landing.commit);
+    await adoptWrittenFiles(top, parent, landing.commit);
     // If git will not, the work is parked, and its next landing reports why.
     await fastForward(repository, parent, landing.commit).catch(() => {});
   }

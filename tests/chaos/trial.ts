@@ -68,7 +68,9 @@ async function playOut(project: Project, result: Result, sabotage?: Sabotage): P
 
     const refusal = complaintAbout(ending, fell === true);
     if (refusal) result.breaches.push({ check: "oneCommand", message: refusal });
-    result.breaches.push(...checkBetweenStarts(project, exitCode !== undefined));
+    // A runner that could not even take the lock has no right to end the last one's processes.
+    const tookOver = !fell || ending.output.includes("Loop started");
+    result.breaches.push(...checkBetweenStarts(project, exitCode !== undefined && tookOver));
     if (result.breaches.length > 0) return;
 
     if (fell || stopped) {

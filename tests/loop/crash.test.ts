@@ -74,15 +74,23 @@ test("a commit that a hook spoilt just before the crash does not count as landed
   expect([project.landed(), project.filesOf("001")]).toEqual([["001"], ["001.txt"]]);
 });
 
-test("a fast-forward that was cut short is finished", async () => {
-  const project = createProject({ agent: "echo a > a; echo b > b; echo RAUF_DONE" });
+test.for([
+  ["not begun", undefined, ["001"]],
+  ["only created", "", ["001"]],
+  ["half written", "the who", ["001"]],
+  ["since made by the user", "mine", []],
+] as const)("a fast-forward is cut short, and a file is %s", async ([, content, landed]) => {
+  const project = createProject({ agent: "echo a > a; echo the whole > b; echo RAUF_DONE" });
   project.write(".git/info/attributes", "b filter=slow\n");
   project.write("../bin/slow", `#!/bin/sh\n${SHELL_HELPERS}\n${HANG_ONCE}\ncat\n`);
   project.git("config", "filter.slow.smudge", "slow");
   await project.crashAt("hung", "--parallel=1");
   expect([project.exists("a"), project.exists("b")]).toEqual([true, false]);
+  if (content !== undefined) project.write("b", content);
   expect((await project.rauf("resume")).code).toBe(0);
-  expect([project.landed(), project.spawns(), project.isClean()]).toEqual([["001"], ["001"], true]);
+  expect([project.landed(), project.spawns()]).toEqual([landed, ["001"]]);
+  expect(project.read("b")).toBe(landed.length > 0 ? "the whole\n" : "mine");
+  expect(project.isClean()).toBe(landed.length > 0);
 });
 
 test.for([
