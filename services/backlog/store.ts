@@ -74,7 +74,11 @@ export class BacklogStore {
 
   beginGuarding(): Promise<void> {
     return this.#locked(() => {
-      if (!this.isGuarded()) writeAtomic(this.#copy, formatBacklog(this.read()));
+      if (this.isGuarded()) return;
+      const version = fingerprint(this.paths.backlog);
+      const reading = this.#read();
+      writeAtomic(this.#copy, formatBacklog(reading.backlog));
+      if (fingerprint(this.paths.backlog) === version) this.#remember(reading);
     });
   }
 
