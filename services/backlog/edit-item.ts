@@ -1,6 +1,8 @@
 import type { Item } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
 import { dependenciesOf } from "../../schemas/item-facts.ts";
+import { allParked } from "../git/parked.ts";
+import { retireParked } from "../git/retire-parked.ts";
 import { commandFor } from "../project/paths.ts";
 import { inspectLock } from "../state/run-lock.ts";
 import { definedFields } from "./add-items.ts";
@@ -40,6 +42,7 @@ export async function editItem(
 }
 
 export async function deleteItem(store: BacklogStore, id: string): Promise<void> {
+  const deleted = findItem(store.read(), id);
   await store.update((backlog) => {
     const target = findItem(backlog, id);
     assertNotInFlight(store, target, "deleted");
@@ -65,6 +68,7 @@ export async function deleteItem(store: BacklogStore, id: string): Promise<void>
     retireId(store.paths, id);
     return { ...backlog, items };
   });
+  await retireParked(store.paths, await allParked(store.paths), [deleted]);
 }
 
 function moved(store: BacklogStore, item: Item, status = item.status): Item {

@@ -5,15 +5,18 @@ import { messageOf } from "../../schemas/error.ts";
 import { awaitsHuman } from "../../schemas/item-facts.ts";
 import { plural } from "../../schemas/text.ts";
 import { lookUpUsage } from "../agent/usage-endpoint.ts";
-import { archivedIds } from "../backlog/archive.ts";
+import { archivedIds, archivedItems } from "../backlog/archive.ts";
 import { sweepBacklog } from "../backlog/sweep.ts";
 import { currentBranch } from "../git/branch.ts";
 import { git } from "../git/git.ts";
 import { excludeRuntimeFiles } from "../git/own-files.ts";
+import { allParked } from "../git/parked.ts";
+import { retireParked } from "../git/retire-parked.ts";
 import { pruneSetAside } from "../git/set-aside.ts";
 import { createMutex } from "../system/mutex.ts";
 import { headOfBranch } from "../workspace/prepare.ts";
 import { providerNamedBy } from "./agents.ts";
+import type { Repository } from "../workspace/repository.ts";
 import { clearUp, recordOwnFiles } from "./clear-up.ts";
 import { review } from "./review.ts";
 import type { RunScope } from "./run-scope.ts";
@@ -69,7 +72,7 @@ export function loopEffects(scope: RunScope): LoopEffects {
 }
 
 async function open({ repository, marker, from }: RunScope, signal: AbortSignal) {
-  const { store, paths, top, run } = repository;
+  const { store, top, run } = repository;
   await excludeRuntimeFiles(repository);
   await clearUp(repository);
   if (from !== run.branch) await git(top, ["switch", "--quiet", "--create", run.branch]);
@@ -84,9 +87,22 @@ async function open({ repository, marker, from }: RunScope, signal: AbortSignal)
   await store.beginGuarding();
   await Promise.all([
     recordOwnFiles(repository, "record the backlog and set-up", signal),
-    pruneSetAside(paths),
+    pruneRefs(repository),
   ]);
   return { kind: "opened", head: await headOfBranch(repository) } as const;
+}
+
+/** An item that was marked done by hand has not landed, and so still has its parked work. */
+async function pruneRefs(repository: Repository): Promise<void> {
+  const { paths, store } = repository;
+  const [parked] = await Promise.all([allParked(paths), pruneSetAside(paths)]);
+  if (parked.length === 0) return;
+  const { items } = store.read();
+  const present = new Set(items.map(({ id }) => id));
+  const archived = archivedItems(paths).filter(({ id }) => !present.has(id));
+  const done = [...items, ...archived].filter(({ status }) => status === "done");
+  await retireParked(paths, parked, done);
+  repository.parkedWorkChanged();
 }
 
 async function waitUntil({ until }: { until?: number }, signal: AbortSignal) {

@@ -2,7 +2,8 @@ import path from "node:path";
 import type { Item } from "../../schemas/backlog.ts";
 import { git } from "../git/git.ts";
 import { park } from "../git/parked.ts";
-import { deleteRefs, setCommitAside, setFilesAside } from "../git/set-aside.ts";
+import { retireParked } from "../git/retire-parked.ts";
+import { setCommitAside, setFilesAside } from "../git/set-aside.ts";
 import { someOf, survey } from "../git/survey.ts";
 import { changedPaths, commitAside, treeOf } from "../git/trees.ts";
 import { capture } from "./capture.ts";
@@ -49,13 +50,8 @@ export async function dropParkedWork({ repository, record }: Slot): Promise<void
   const parked = await repository.parkedWork(record.itemId);
   if (parked.length === 0) return;
   const unused = [record, ...parked].map(({ leftParked }) => leftParked);
-  for (const { commit } of parked.filter(({ ref }) => unused.includes(ref))) {
-    await setCommitAside(repository.paths, record.itemId, commit);
-  }
-  await deleteRefs(
-    repository.paths,
-    parked.map(({ ref }) => ref),
-  );
+  const { items } = repository.store.read();
+  await retireParked(repository.paths, parked, items, ({ ref }) => unused.includes(ref));
   repository.parkedWorkChanged();
 }
 

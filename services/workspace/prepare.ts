@@ -23,7 +23,8 @@ const JUST_NOW_MS = 250;
 export async function prepare(slot: Slot, item: Item, signal: AbortSignal): Promise<void> {
   if (slot.occupied) return prepareRetry(slot);
   await occupy(slot, item.id, item, signal);
-  const parked = (await slot.repository.parkedWork(item.id)).at(-1);
+  const underItsId = await slot.repository.parkedWork(item.id);
+  const parked = underItsId.findLast((work) => belongsTo(work, item)) ?? underItsId.at(-1);
   if (!parked) return;
   const tree = belongsTo(parked, item) ? await bringBack(slot, parked) : undefined;
   if (tree === undefined) {

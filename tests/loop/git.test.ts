@@ -87,6 +87,23 @@ test("parked work that no longer applies stays out, and the agent is told where 
   expect(project.git("show", `${project.refs("set-aside")[0]}:shared.txt`)).toBe("one");
 });
 
+test("parked work is pruned once its item is deleted or done by hand, and no sooner", async () => {
+  const project = createProject({
+    items: ["deleted", "finished", "replaced", "waiting"].map((id) => item(id)),
+    agent: `echo "$N" > "$ID-$N.txt"; [ $N = 1 ] && echo RAUF_BLOCKED:stuck || echo RAUF_DONE`,
+  });
+  await project.run();
+  await project.rauf("backlog", "delete", "deleted", "--yes");
+  const [finished, , waiting] = project.items();
+  // As on another branch, whose backlog gives the id to another item.
+  const items = [{ ...finished, status: "done" }, item("replaced", { title: "Other" }), waiting];
+  project.write(".rauf/backlog.json", { project: "test", description: "", items });
+  await project.run();
+  expect(project.filesOf("replaced")).toEqual(["replaced-2.txt"]);
+  expect(project.refs().map((ref) => ref.split("/").at(-2))).toEqual(["replaced", "waiting"]);
+  expect(project.refs("set-aside").join()).toMatch(/^[^,]+-deleted-\w+,[^,]+-finished-\w+$/);
+});
+
 test("parked work never overwrites a file that the user has since made and ignored", async () => {
   const project = createProject({
     agent:
