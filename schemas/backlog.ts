@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { ITEM_STATUSES, ITEM_TYPES, PRIORITIES } from "./item-values.ts";
 
-export const itemTypeSchema = z.enum(["bug", "bugfix", "refactor", "feature", "chore", "test"]);
-const itemStatusSchema = z.enum(["pending", "in_progress", "done", "blocked"]);
-export const prioritySchema = z.literal([1, 2, 3, 4]);
+export const itemTypeSchema = z.enum(ITEM_TYPES);
+const itemStatusSchema = z.enum(ITEM_STATUSES);
+export const prioritySchema = z.literal(PRIORITIES);
 
 // These schemas have no defaults or transforms: a valid file is used as parsed, which keeps its
 // key order and its unknown keys when it is written back.

@@ -1,9 +1,6 @@
 // Installs the agents that `npm run test:agents` drives. They take 2 GB, so they are no dependency.
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { execa } from "execa";
-import { readText, remove } from "../services/system/files.ts";
-import { formatJson } from "../services/system/json-file.ts";
+import { installPinned } from "./install-pinned.ts";
 
 const dependencies = {
   "@anthropic-ai/claude-agent-sdk": "0.3.358",
@@ -17,21 +14,6 @@ const dependencies = {
   node: "22.24.0",
 };
 
-/** These put their binary in place with an install script. No other package's script is run. */
-const SCRIPTED = ["@anthropic-ai/claude-code", "opencode-ai", "node"];
+const scripted = ["@anthropic-ai/claude-code", "opencode-ai", "node"];
 
-const folder = path.resolve(import.meta.dirname, "../.cache/agents");
-const stamp = path.join(folder, "installed.json");
-const allowScripts = Object.fromEntries(SCRIPTED.map((name) => [name, true]));
-const manifest = formatJson({ private: true, dependencies, allowScripts });
-
-if (readText(stamp) !== manifest || !existsSync(path.join(folder, "node_modules"))) {
-  console.log(`Installing the agents into ${folder}`);
-  remove(stamp);
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(path.join(folder, "package.json"), manifest);
-  const npm = execa({ cwd: folder, stdio: "inherit" });
-  await npm`npm install --prefix ${folder} --ignore-scripts --no-audit --no-fund --loglevel=error`;
-  await npm`npm rebuild --prefix ${folder} ${SCRIPTED}`;
-  writeFileSync(stamp, manifest);
-}
+await installPinned(path.resolve(import.meta.dirname, "../.cache/agents"), dependencies, scripted);

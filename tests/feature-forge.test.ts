@@ -1,13 +1,5 @@
 import { expect, test } from "vitest";
-import { createProject, item, parseLines } from "./support/project.ts";
-
-const finding = {
-  type: "bug",
-  priority: 1,
-  title: "Fix it",
-  description: "",
-  acceptanceCriteria: ["Fixed"],
-};
+import { createProject, finding, item, parseLines } from "./support/project.ts";
 
 test("a pipeline drives a feature's backlog through the contract alone", async () => {
   const items = [

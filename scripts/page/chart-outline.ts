@@ -1,5 +1,6 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from "xstate";
 import { type ChartState, isWithin, type Move } from "../../schemas/chart.ts";
+import { groupBy } from "../../services/system/group-by.ts";
 
 /** So many siblings with one transition in common are framed as a group. */
 const GROUP_SIZE = 4;
@@ -138,11 +139,4 @@ function wayOf({ label, target }: Move): string {
 
 function pathOf(state: AnyStateNode): string {
   return state.path.join(".");
-}
-
-function groupBy<T>(values: T[], keyOf: (value: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const value of values)
-    groups.set(keyOf(value), [...(groups.get(keyOf(value)) ?? []), value]);
-  return groups;
 }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { createBacklog } from "../../tests/support/backlog.ts";
 import { item } from "../../tests/support/project.ts";
 import { addItems } from "./add-items.ts";
-import { deleteItem } from "./edit-item.ts";
+import { deleteItem } from "./delete-item.ts";
 
 test("a new item has the contract's defaults and the id after the highest number", async () => {
   const { store } = createBacklog([item("009"), item("US-500"), item("1e3"), item("004")]);

@@ -5,6 +5,7 @@ import { type ArchiveMonth, archiveMonthSchema, type Item } from "../../schemas/
 import { RaufError } from "../../schemas/error.ts";
 import { type BacklogPaths, commandFor } from "../project/paths.ts";
 import { fingerprint, listDirectory, remove, writeAtomic } from "../system/files.ts";
+import { groupBy } from "../system/group-by.ts";
 import { formatJson, readJsonFile } from "../system/json-file.ts";
 import type { BacklogStore } from "./store.ts";
 
@@ -99,15 +100,6 @@ function withPurged(paths: BacklogPaths, items: Item[]) {
   const unfinished = new Set(purged?.unfinished);
   for (const { id, status } of items) (status === "done" ? done : unfinished).add(id);
   return { done: [...done], unfinished: [...unfinished] };
-}
-
-function groupBy(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }
 
 const readMonth = (paths: BacklogPaths, month: string) =>

@@ -3,7 +3,8 @@ import { createBacklog } from "../../tests/support/backlog.ts";
 import { item } from "../../tests/support/project.ts";
 import { acquireRunLock } from "../state/run-lock.ts";
 import { betweenRuns } from "./between-runs.ts";
-import { deleteItem, editItem } from "./edit-item.ts";
+import { deleteItem } from "./delete-item.ts";
+import { editItem } from "./edit-item.ts";
 import { answerItem, unblockItems } from "./unblock.ts";
 
 const asking = item("001", { status: "blocked", needsHuman: true, blockedReason: "Which one?" });

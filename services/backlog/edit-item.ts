@@ -1,14 +1,9 @@
 import type { Item } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
-import { dependenciesOf } from "../../schemas/item-facts.ts";
-import { allParked } from "../git/parked.ts";
-import { retireParked } from "../git/retire-parked.ts";
 import { commandFor } from "../project/paths.ts";
 import { inspectLock } from "../state/run-lock.ts";
 import { definedFields } from "./add-items.ts";
-import { archivedIds } from "./archive.ts";
 import { assertSoundDependencies } from "./dependencies.ts";
-import { retireId } from "./item-ids.ts";
 import type { BacklogStore } from "./store.ts";
 import { changeItem, findItem, withStatus } from "./transitions.ts";
 
@@ -41,36 +36,6 @@ export async function editItem(
   return findItem(backlog, id);
 }
 
-export async function deleteItem(store: BacklogStore, id: string): Promise<void> {
-  const deleted = findItem(store.read(), id);
-  await store.update((backlog) => {
-    const target = findItem(backlog, id);
-    assertNotInFlight(store, target, "deleted");
-    const items = backlog.items.filter((item) => item !== target);
-    const dependents = items.filter((item) => dependenciesOf(item).includes(id));
-    const [first] = dependents;
-    if (first && !items.some((item) => item.id === id) && !archivedIds(store.paths).has(id)) {
-      const others = dependenciesOf(first).filter((other) => other !== id);
-      const fix = commandFor(
-        store.paths,
-        "backlog edit",
-        first.id,
-        "--depends-on",
-        others.join(","),
-      );
-      const ids = dependents.map((item) => item.id);
-      throw new RaufError(
-        "CONFLICT",
-        `Item ${id} is a dependency of ${ids.join(", ")}. Drop that first, as in: ${fix}`,
-        { itemId: id, dependents: ids },
-      );
-    }
-    retireId(store.paths, id);
-    return { ...backlog, items };
-  });
-  await retireParked(store.paths, await allParked(store.paths), [deleted]);
-}
-
 function moved(store: BacklogStore, item: Item, status = item.status): Item {
   if (status === item.status) return item;
   assertNotInFlight(store, item, `set to ${status}`);
@@ -83,7 +48,7 @@ function moved(store: BacklogStore, item: Item, status = item.status): Item {
   return withStatus(item, status);
 }
 
-function assertNotInFlight(store: BacklogStore, item: Item, action: string): void {
+export function assertNotInFlight(store: BacklogStore, item: Item, action: string): void {
   if (item.status !== "in_progress" || !hasRun(store)) return;
   const next = inspectLock(store.paths).alive
     ? `Wait for it, or stop the run: ${commandFor(store.paths, "loop stop", "--now")}`

@@ -5,7 +5,7 @@ import { createBacklog } from "../../tests/support/backlog.ts";
 import { formatJson } from "../system/json-file.ts";
 import { addItems } from "./add-items.ts";
 import { archivedItems } from "./archive.ts";
-import { deleteItem } from "./edit-item.ts";
+import { deleteItem } from "./delete-item.ts";
 import { formatBacklog } from "./format-backlog.ts";
 import { sweepBacklog } from "./sweep.ts";
 

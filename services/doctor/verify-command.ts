@@ -3,6 +3,7 @@ import { oneLine, shellWord, tailOf } from "../../schemas/text.ts";
 import { redactor } from "../agent/secrets.ts";
 import { runShell } from "../process/run-shell.ts";
 import { type BacklogPaths, commandFor } from "../project/paths.ts";
+import { NO_VERIFY_COMMAND, verifySettings } from "../run/options.ts";
 import { type Finding, ok, problem, warning } from "./check.ts";
 
 const FIX = "correct profile.verify in .rauf.json";
@@ -10,16 +11,12 @@ const FIX = "correct profile.verify in .rauf.json";
 /** Whether the verify command could run, and if `run` is set, whether it passes. */
 export async function checkVerifyCommand(
   paths: BacklogPaths,
-  { profile, options }: Marker,
+  marker: Marker,
   run: boolean,
 ): Promise<Finding> {
-  const command = profile?.verify?.trim() ?? "";
-  const timeoutMs = (options?.verifyTimeout ?? options?.sessionTimeout ?? 60) * 60_000;
-  if (command === "") {
-    return warning(
-      "There is no verify command, so nothing will be checked. Set profile.verify in .rauf.json.",
-    );
-  }
+  const { command, timeoutMinutes } = verifySettings(marker);
+  if (command === "") return warning(NO_VERIFY_COMMAND);
+  const timeoutMs = timeoutMinutes * 60_000;
   const shell = (script: string) => runShell(script, { cwd: paths.projectPath, timeoutMs });
   const shown = oneLine(command);
   // After `set -n` the shell reads commands without running them.

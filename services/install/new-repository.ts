@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { hasCode, RaufError } from "../../schemas/error.ts";
-import { git, tryGit } from "../git/git.ts";
+import { fieldsOf, git, tryGit } from "../git/git.ts";
 import { type BacklogPaths, resolvePaths } from "../project/paths.ts";
 import { writeFailure } from "../system/files.ts";
 import { bytesOf, FilePlan, type InstallAction } from "./file-plan.ts";
@@ -50,6 +50,6 @@ export async function commitCreated(
   // An ignored file stays out: `git add` then fails, but only after it has added the others.
   await tryGit(projectPath, ["add", "--", ...created]);
   const added = await git(projectPath, ["ls-files", "-z", "--", ...created]);
-  const files = added.split("\0").filter(Boolean);
+  const files = fieldsOf(added);
   await git(projectPath, [...identity, "commit", "--quiet", "--message", message, "--", ...files]);
 }

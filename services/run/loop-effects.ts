@@ -10,13 +10,12 @@ import { sweepBacklog } from "../backlog/sweep.ts";
 import { currentBranch } from "../git/branch.ts";
 import { git } from "../git/git.ts";
 import { excludeRuntimeFiles } from "../git/own-files.ts";
-import { allParked } from "../git/parked.ts";
 import { retireParked } from "../git/retire-parked.ts";
 import { pruneSetAside } from "../git/set-aside.ts";
 import { createMutex } from "../system/mutex.ts";
 import { headOfBranch } from "../workspace/prepare.ts";
-import { providerNamedBy } from "./agents.ts";
 import type { Repository } from "../workspace/repository.ts";
+import { providerNamedBy } from "./agents.ts";
 import { clearUp, recordOwnFiles } from "./clear-up.ts";
 import { review } from "./review.ts";
 import type { RunScope } from "./run-scope.ts";
@@ -95,7 +94,7 @@ async function open({ repository, marker, from }: RunScope, signal: AbortSignal)
 /** An item that was marked done by hand has not landed, and so still has its parked work. */
 async function pruneRefs(repository: Repository): Promise<void> {
   const { paths, store } = repository;
-  const [parked] = await Promise.all([allParked(paths), pruneSetAside(paths)]);
+  const [parked] = await Promise.all([repository.allParkedWork(), pruneSetAside(paths)]);
   if (parked.length === 0) return;
   const { items } = store.read();
   const present = new Set(items.map(({ id }) => id));

@@ -14,6 +14,9 @@ import type { BacklogPaths } from "../project/paths.ts";
 import { writeAtomic } from "../system/files.ts";
 import { formatJson, readOwnJson } from "../system/json-file.ts";
 
+export const NO_VERIFY_COMMAND =
+  "There is no verify command, so nothing will be checked. Set profile.verify in .rauf.json.";
+
 /** Each setting comes from the flag, else from the marker, else from its default. */
 export function resolveOptions(
   paths: BacklogPaths,
@@ -22,17 +25,18 @@ export function resolveOptions(
   items: Item[],
 ): RunOptions {
   const { options = {}, profile } = marker;
+  const verify = verifySettings(marker, flags);
   const parallel = flags.parallel ?? options.parallel;
   const fallbackAgent = flags.fallbackAgent ?? options.fallbackAgent;
   return {
     maxIterations: flags.iterations ?? options.maxIterations ?? defaultBudget(items),
     maxRetries: flags.retries ?? options.maxRetries ?? 3,
-    sessionTimeoutMinutes: flags.timeout ?? options.sessionTimeout ?? 60,
-    verifyTimeoutMinutes: options.verifyTimeout ?? flags.timeout ?? options.sessionTimeout ?? 60,
+    sessionTimeoutMinutes: sessionTimeoutOf(marker, flags),
+    verifyTimeoutMinutes: verify.timeoutMinutes,
     provider: runProviderOf(flags.agent, marker),
     model: flags.model ?? options.model,
     ignoreItemModel: flags.ignoreItemModel ?? false,
-    verifyCommand: flags.verify === false ? "" : (profile?.verify?.trim() ?? ""),
+    verifyCommand: verify.command,
     setupCommand: parallel
       ? (options.setup ?? defaultSetupCommand(profile, paths.projectPath))
       : "",
@@ -46,6 +50,13 @@ export function resolveOptions(
     maxCost: flags.maxCost ?? options.maxCost,
     maxUsage: flags.maxUsage ?? options.maxUsage,
     fallbackAgent: fallbackAgent && canonicalProvider(fallbackAgent),
+  };
+}
+
+export function verifySettings(marker: Marker, flags: RunFlags = {}) {
+  return {
+    command: flags.verify === false ? "" : (marker.profile?.verify?.trim() ?? ""),
+    timeoutMinutes: marker.options?.verifyTimeout ?? sessionTimeoutOf(marker, flags),
   };
 }
 
@@ -64,6 +75,10 @@ export function saveFlags(paths: BacklogPaths, flags: RunFlags): void {
 
 export function savedFlags(paths: BacklogPaths): RunFlags {
   return readOwnJson(flagsFile(paths), runFlagsSchema) ?? {};
+}
+
+function sessionTimeoutOf({ options }: Marker, flags: RunFlags): number {
+  return flags.timeout ?? options?.sessionTimeout ?? 60;
 }
 
 function defaultBudget(items: Item[]): number {

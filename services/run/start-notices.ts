@@ -6,6 +6,7 @@ import { plural } from "../../schemas/text.ts";
 import { archivedIds } from "../backlog/archive.ts";
 import type { BacklogPaths } from "../project/paths.ts";
 import type { Agents } from "./agents.ts";
+import { NO_VERIFY_COMMAND } from "./options.ts";
 
 const HINT = { workers: 4, speedUp: 1.5, items: 4 };
 
@@ -44,9 +45,7 @@ export function startNotices(facts: StartFacts, fromTakeover: string[]): EventBo
   const warnings = [
     order.length > 0 &&
       options.verifyCommand === "" &&
-      (flags.verify === false
-        ? "With --no-verify, nothing will be checked."
-        : "There is no verify command, so nothing will be checked. Set profile.verify in .rauf.json."),
+      (flags.verify === false ? "With --no-verify, nothing will be checked." : NO_VERIFY_COMMAND),
     fresh &&
       maxIterations < order.length &&
       `${plural(maxIterations, "iteration")} cannot finish ${plural(order.length, "item")}. Raise the budget with --iterations, or resume afterwards.`,

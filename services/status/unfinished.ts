@@ -3,6 +3,7 @@ import { awaitsHuman, dependenciesOf, isDeferred } from "../../schemas/item-fact
 import type { ItemReport } from "../../schemas/report.ts";
 import { archivedIds } from "../backlog/archive.ts";
 import { type BacklogPaths, commandFor } from "../project/paths.ts";
+import { groupBy } from "../system/group-by.ts";
 
 export type Standing = Pick<ItemReport, "outcome" | "reason" | "next">;
 
@@ -12,14 +13,12 @@ export function explainUnfinished(paths: BacklogPaths, items: Item[]): Map<strin
   const unfinished = items.filter(({ status }) => status !== "done");
   const standings = new Map(unfinished.map((item) => [item.id, ownStanding(paths, item, resume)]));
 
-  const dependents = new Map<string, string[]>();
-  for (const item of unfinished.filter(({ status }) => status === "pending")) {
-    for (const id of dependenciesOf(item)) {
-      if (!dependents.get(id)?.push(item.id)) dependents.set(id, [item.id]);
-    }
-  }
+  const waits = unfinished
+    .filter(({ status }) => status === "pending")
+    .flatMap((item) => dependenciesOf(item).map((needed) => ({ dependent: item.id, needed })));
+  const waitsFor = groupBy(waits, ({ needed }) => needed);
   const known = new Set(items.map(({ id }) => id));
-  const missing = [...dependents.keys()].filter(
+  const missing = [...waitsFor.keys()].filter(
     (id) => !known.has(id) && !archivedIds(paths).has(id),
   );
   const blocked = unfinished.filter(({ status }) => status === "blocked").map(({ id }) => id);
@@ -27,7 +26,8 @@ export function explainUnfinished(paths: BacklogPaths, items: Item[]): Map<strin
   // Each entry is an item that cannot run, with the blocker that is the cause. The list grows as it is walked.
   const causes = new Map([...blocked, ...missing].map((id) => [id, id]));
   for (const [id, cause] of causes) {
-    for (const dependent of dependents.get(id)?.filter((other) => !causes.has(other)) ?? []) {
+    for (const { dependent } of waitsFor.get(id) ?? []) {
+      if (causes.has(dependent)) continue;
       causes.set(dependent, cause);
       standings.set(dependent, {
         outcome: "stuck",

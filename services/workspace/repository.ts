@@ -71,10 +71,15 @@ export class Repository implements Checkout {
     return recordedSlots(this).map((record) => this.slot(record.slot));
   }
 
-  /** An item's parked work, oldest first. Only the runner writes these refs. */
-  async parkedWork(itemId: string): Promise<Parked[]> {
+  /** Read once, until the run changes it. Only the runner parks work. */
+  allParkedWork(): Promise<Parked[]> {
     this.#parked ??= allParked(this.paths);
-    return (await this.#parked).filter((parked) => parked.itemId === itemId);
+    return this.#parked;
+  }
+
+  /** An item's parked work, oldest first. */
+  async parkedWork(itemId: string): Promise<Parked[]> {
+    return (await this.allParkedWork()).filter((parked) => parked.itemId === itemId);
   }
 
   parkedWorkChanged(): void {

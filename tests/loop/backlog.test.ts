@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createProject, item, until } from "../support/project.ts";
+import { createProject, finding, item, until } from "../support/project.ts";
 
 const sabotage = {
   "deletes .rauf": "rm -rf .rauf .rauf.json",
@@ -88,13 +88,6 @@ test("a direct edit during a run may add items and reword those not in flight", 
 });
 
 test("the review's findings become items, which are then worked", async () => {
-  const finding = {
-    type: "bug",
-    priority: 1,
-    title: "Fix it",
-    description: "",
-    acceptanceCriteria: ["Fixed"],
-  };
   const project = createProject({
     agent: `if [ $ID = review ]; then touch litter; echo 'RAUF_REVIEW:${JSON.stringify({ summary: "One fault", items: [finding] })}'
       else echo "content of $ID" > "$ID.txt"; echo RAUF_DONE; fi`,

@@ -8,6 +8,15 @@ import { systemTools } from "./system-tools.ts";
 
 export const RAUF = path.resolve(import.meta.dirname, "../../dist/rauf.js");
 
+/** An item as a review proposes it. */
+export const finding = {
+  type: "bug",
+  priority: 1,
+  title: "Fix it",
+  description: "",
+  acceptanceCriteria: ["Fixed"],
+};
+
 export function item(id: string, fields = {}) {
   return {
     id,

@@ -1,4 +1,4 @@
-import { deleteItem } from "../../../services/backlog/edit-item.ts";
+import { deleteItem } from "../../../services/backlog/delete-item.ts";
 import { findItem } from "../../../services/backlog/transitions.ts";
 import { confirm } from "../../frame/confirm.ts";
 import { BacklogStore } from "../../../services/backlog/store.ts";

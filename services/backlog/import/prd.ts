@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { itemSchema } from "../../../schemas/backlog.ts";
 import { ITEM_STATUSES, PRIORITIES } from "../../../schemas/item-values.ts";
+import { groupBy } from "../../system/group-by.ts";
 import { meantValue } from "../../system/near-miss.ts";
 import { type Entry, typeAmong } from "./entry.ts";
 
@@ -84,13 +85,10 @@ export function entriesFromStories(stories: Story[], source: string): Entry[] {
 
 /** The tasks of one `parallel_group` start when those of the group before it are done. */
 function earlierGroups(labelled: { story: Story; label: string }[]) {
-  const members = new Map<number, string[]>();
-  for (const { story, label } of labelled) {
-    const group = story.parallel_group;
-    if (group && !members.get(group)?.push(label)) members.set(group, [label]);
-  }
+  const grouped = labelled.filter(({ story }) => story.parallel_group);
+  const members = groupBy(grouped, ({ story }) => Number(story.parallel_group));
   const ordered = [...members].toSorted(([first], [second]) => first - second);
   return new Map<unknown, string[] | undefined>(
-    ordered.map(([group], index) => [group, ordered[index - 1]?.[1]]),
+    ordered.map(([group], index) => [group, ordered[index - 1]?.[1].map(({ label }) => label)]),
   );
 }

@@ -1,8 +1,6 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { symlinkSync } from "node:fs";
 import path from "node:path";
-import { execa } from "execa";
-import { readText, remove, writeAtomic } from "../../../services/system/files.ts";
-import { formatJson } from "../../../services/system/json-file.ts";
+import { installPinned } from "../../../scripts/install-pinned.ts";
 import { findTool } from "../../support/system-tools.ts";
 import type { Runner } from "./runner.ts";
 import { ROOT, type Sandbox } from "./sandbox.ts";
@@ -57,22 +55,7 @@ export const ralphTui: Runner = {
 
 /** They take 900 MB, so they are no dependency. */
 export async function installPeers(): Promise<Runner[]> {
-  // bun puts its binary in place with an install script. No other package's script is run.
-  const manifest = formatJson({
-    private: true,
-    dependencies: PEER_VERSIONS,
-    allowScripts: { bun: true },
-  });
-  const stamp = path.join(FOLDER, "installed.json");
-  if (readText(stamp) !== manifest || !existsSync(bin("bun"))) {
-    console.error(`Installing the peers into ${FOLDER}`);
-    remove(stamp);
-    writeAtomic(path.join(FOLDER, "package.json"), manifest);
-    const npm = execa({ cwd: FOLDER });
-    await npm`npm install --prefix ${FOLDER} --ignore-scripts --no-audit --no-fund`;
-    await npm`npm rebuild --prefix ${FOLDER} bun`;
-    writeAtomic(stamp, manifest);
-  }
+  await installPinned(FOLDER, PEER_VERSIONS, ["bun"]);
   return [ralphy, ralphTui];
 }
 
