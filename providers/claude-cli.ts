@@ -5,6 +5,14 @@ import { readClaude } from "./reading/claude-stream.ts";
 import { maybe } from "./reading/events.ts";
 
 const KEY = "ANTHROPIC_API_KEY";
+const BASE_URL = "ANTHROPIC_BASE_URL";
+/** Besides the user's own, the files in which Claude Code takes variables. */
+const SETTINGS_FILES = [
+  ".claude/settings.json",
+  ".claude/settings.local.json",
+  "/etc/claude-code/managed-settings.json",
+  "/Library/Application Support/ClaudeCode/managed-settings.json",
+];
 const UNATTENDED = ["-p", "--dangerously-skip-permissions"];
 const LOGIN = `Log in: claude auth login (or set ${KEY}).`;
 
@@ -36,9 +44,14 @@ export const claudeCli: Provider = {
   setUp(settings) {
     const config = configSchema.parse(settings);
     const args = [...UNATTENDED, "--output-format", "stream-json", "--verbose"];
+    const setup = commandSetup(config, { binary: "claude", args, keyVariable: KEY });
+    // A key in rauf's settings was meant for this agent, and `--settings` may name a gateway.
+    const isChosen =
+      KEY in setup.env || config.extraArgs.some((arg) => arg.startsWith("--settings"));
     return {
-      ...commandSetup(config, { binary: "claude", args, keyVariable: KEY }),
-      yieldsToLogin: config.billing === "login" ? KEY : undefined,
+      ...setup,
+      billsKey: config.billing === "api-key",
+      strayKey: isChosen ? undefined : KEY,
     };
   },
 
@@ -48,10 +61,11 @@ export const claudeCli: Provider = {
     if (!status) return {};
     const problem = await rootProblem(host);
     if (problem) return { problem };
-    if (host.env[KEY] && !(status.loggedIn && setup.yieldsToLogin)) {
+    const prefersLogin = status.loggedIn && !setup.billsKey && setup.strayKey && !namesServer(host);
+    if (host.env[KEY] && !prefersLogin) {
       return { pays: `The API key in ${KEY} pays, by the token.` };
     }
-    if (!setup.yieldsToLogin) {
+    if (setup.billsKey) {
       return { problem: `providerConfig.billing is "api-key", but there is no key. Set ${KEY}.` };
     }
     if (!status.loggedIn) return { problem: `Claude Code is not logged in. ${LOGIN}` };
@@ -61,6 +75,16 @@ export const claudeCli: Provider = {
 
 export function rootHint(text: string): string | undefined {
   return text.includes("cannot be used with root") ? ROOT_REFUSAL : undefined;
+}
+
+/** A key beside a base URL is that server's. Without the key, the server would get the login's token. */
+function namesServer({ env, readFile }: Host): boolean {
+  const files = [
+    `${env.CLAUDE_CONFIG_DIR ?? `${env.HOME}/.claude`}/settings.json`,
+    `${env.CLAUDE_CONFIG_DIR ?? env.HOME}/.claude.json`,
+    ...SETTINGS_FILES,
+  ];
+  return Boolean(env[BASE_URL]) || files.some((file) => readFile(file)?.includes(`"${BASE_URL}"`));
 }
 
 /** Claude Code makes exceptions to its rule, so it is asked. With no prompt it stops either way. */

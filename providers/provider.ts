@@ -38,8 +38,10 @@ export interface Setup {
   needsPromptFile?: boolean;
   /** The sandbox and approval settings, for the log. */
   policy?: string;
-  /** A key to leave out of the environment if the agent has a login, which the key would override. */
-  yieldsToLogin?: string;
+  /** The user has asked for the key to pay, whatever login there is. */
+  billsKey?: boolean;
+  /** A variable whose key would override a login. It is left out if `account` says that the login pays. */
+  strayKey?: string;
 }
 
 /** `undefined` removes a variable. */
@@ -48,6 +50,8 @@ export type Environment = Record<string, string | undefined>;
 export interface Host {
   env: Environment;
   isRoot: boolean;
+  /** A path is absolute, or from the folder that the agent works in. */
+  readFile: (file: string) => string | undefined;
   /** Runs the agent's program with no input. */
   ask(args: string[], env?: Environment): Promise<{ stdout: string; stderr: string }>;
 }
@@ -57,7 +61,7 @@ export interface Account {
   problem?: string;
   pays?: string;
   subscription?: boolean;
-  /** Whether the agent has a login of its own, apart from any key. */
+  /** Whether the agent's own login pays, and no key. */
   loggedIn?: boolean;
 }
 

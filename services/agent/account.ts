@@ -1,19 +1,16 @@
+import path from "node:path";
 import type { Account, Environment, Host } from "../../providers/provider.ts";
 import { OutputTail } from "../process/output-tail.ts";
 import { runProcess } from "../process/run-process.ts";
+import { readText } from "../system/files.ts";
 import type { Agent } from "./agent-choice.ts";
 
 const PROBE_TIMEOUT_MS = 10_000;
 const ANSWER_LIMIT = 16_384;
 
-/** The latest answers, by command and environment, so that an attempt need not ask again. */
-const accounts = new Map<string, Account>();
-
 /** Asks the agent about its login. */
 export async function accountOf(agent: Agent, cwd: string, signal?: AbortSignal): Promise<Account> {
-  const account = (await agent.adapter.account?.(hostOf(agent, cwd, signal), agent.setup)) ?? {};
-  if (!signal?.aborted) accounts.set(keyOf(agent), account);
-  return account;
+  return (await agent.adapter.account?.(hostOf(agent, cwd, signal), agent.setup)) ?? {};
 }
 
 /** What an agent's environment has on top of ours. */
@@ -23,9 +20,9 @@ export async function environmentOf(
   signal?: AbortSignal,
 ): Promise<Environment> {
   const env = baseEnvironment(agent);
-  const key = agent.setup.yieldsToLogin;
-  if (!key || !(env[key] ?? process.env[key])) return env;
-  const { loggedIn } = accounts.get(keyOf(agent)) ?? (await accountOf(agent, cwd, signal));
+  const key = agent.setup.strayKey;
+  if (!key || !process.env[key]) return env;
+  const { loggedIn } = await accountOf(agent, cwd, signal);
   return loggedIn ? { ...env, [key]: undefined } : env;
 }
 
@@ -34,15 +31,12 @@ function baseEnvironment({ setup }: Agent): Environment {
   return { FORGE_INTERACTION: "non-interactive", CLAUDECODE: undefined, ...setup.env };
 }
 
-function keyOf({ setup }: Agent): string {
-  return JSON.stringify([setup, process.env.HOME]);
-}
-
 function hostOf(agent: Agent, cwd: string, signal?: AbortSignal): Host {
   const base = baseEnvironment(agent);
   return {
     env: { ...process.env, ...base },
     isRoot: process.getuid?.() === 0,
+    readFile: (file) => readText(path.resolve(cwd, file)),
     async ask(args, env) {
       const [stdout, stderr] = [new OutputTail(ANSWER_LIMIT), new OutputTail(ANSWER_LIMIT)];
       if (signal?.aborted) return { stdout: "", stderr: "" };

@@ -49,6 +49,23 @@ test.each([
   },
 );
 
+test.each([
+  ["a base URL", {}, { ANTHROPIC_BASE_URL: "http://127.0.0.1:1" }, undefined],
+  [
+    "a base URL in rauf's settings",
+    { env: { ANTHROPIC_BASE_URL: "http://127.0.0.1:1" } },
+    {},
+    undefined,
+  ],
+  ["apiKey in rauf's settings", { apiKey: "made-up-too" }, {}, undefined],
+  ["a base URL in the user's Claude settings", {}, {}, "../home/.claude/settings.json"],
+  ["a base URL in the project's Claude settings", {}, {}, ".claude/settings.local.json"],
+])("beside a login, the key stays with %s", async (_, config, env, file) => {
+  const { run, write } = claude(LOGGED_IN, config, { ...WITH_KEY, ...env });
+  if (file) write(file, { env: { ANTHROPIC_BASE_URL: "http://127.0.0.1:1" } });
+  expect((await run()).textTail).toBe("key=set");
+});
+
 test("billing by a key that is not set is refused, since the login would pay instead", async () => {
   expect((await claude(LOGGED_IN, { billing: "api-key" }).check()).detail).toContain(
     "ANTHROPIC_API_KEY",
@@ -56,7 +73,7 @@ test("billing by a key that is not set is refused, since the login would pay ins
 });
 
 describe("the usage endpoint", () => {
-  async function lookUp(usageEndpoint: boolean, status: number, body: object) {
+  async function lookUp(usageEndpoint: boolean, status: number, body: object, env = {}) {
     const requests: unknown[] = [];
     const server = createServer((request, response) => {
       requests.push([request.url, request.headers.authorization]);
@@ -64,7 +81,7 @@ describe("the usage endpoint", () => {
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
     onTestFinished(() => server.close().closeAllConnections());
-    const user = claude(LOGGED_IN);
+    const user = claude(LOGGED_IN, {}, env);
     vi.stubEnv("ANTHROPIC_BASE_URL", `http://127.0.0.1:${(server.address() as any).port}`);
     user.write("../home/.rauf/config.json", { usageEndpoint });
     user.write("../home/.claude/.credentials.json", { claudeAiOauth: { accessToken: "made-up" } });
@@ -84,6 +101,10 @@ describe("the usage endpoint", () => {
       readings: [{ window: "5h", utilization: 100, resetsAt: "2027-01-01T11:00:00.000Z" }],
       requests: [["/api/oauth/usage", "Bearer made-up"]],
     });
+  });
+
+  test("of a gateway that has its own key is not sent the login", async () => {
+    expect((await lookUp(true, 200, usage, WITH_KEY)).requests).toEqual([]);
   });
 
   test("that fails means neither clear nor limited", async () => {

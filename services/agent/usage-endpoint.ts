@@ -24,12 +24,14 @@ export async function lookUpUsage(
   signal?: AbortSignal,
 ): Promise<UsageReading[] | undefined> {
   // An agent that is billed by its key has no subscription to ask about.
-  if (!agent.setup.yieldsToLogin) return undefined;
+  if (!agent.setup.strayKey || agent.setup.billsKey) return undefined;
   try {
     if (readToolConfig().usageEndpoint !== true) return undefined;
     const { env } = process;
     const token = env.CLAUDE_CODE_OAUTH_TOKEN ?? storedToken();
-    if (!token) return undefined;
+    // A gateway that has a credential of its own never gets the login's token.
+    const hasOwnCredential = env.ANTHROPIC_API_KEY ?? env.ANTHROPIC_AUTH_TOKEN;
+    if (!token || (env.ANTHROPIC_BASE_URL && hasOwnCredential)) return undefined;
     // Not the project's settings: the token goes only where the user's own environment sends it.
     const response = await fetch(
       `${env.ANTHROPIC_BASE_URL ?? "https://api.anthropic.com"}/api/oauth/usage`,

@@ -102,16 +102,14 @@ describe.skipIf(!isInstalled("claude-cli"))("Claude Code", () => {
   });
 
   test.for([
-    [{}, `Bearer ${TOKEN}`],
-    [{ billing: "api-key" }, KEY],
-  ])("with a login, a key and the settings %j, bills %s", async ([providerConfig, credential]) => {
-    const project = await claude(DOES_ITS_ITEM, {
-      env: { ANTHROPIC_API_KEY: KEY },
-      options: { providerConfig },
-    });
+    [{ ANTHROPIC_API_KEY: KEY }, {}],
+    [{ ANTHROPIC_API_KEY: KEY }, { billing: "api-key" }],
+    [{}, { apiKey: KEY }],
+  ])("with a login, a gateway gets its own key: %j %j", async ([env, providerConfig]) => {
+    const project = await claude(DOES_ITS_ITEM, { env, options: { providerConfig } });
     expect((await project.run()).exitCode).toBe(0);
     expect(new Set(project.model.requests.map((request) => request.credential))).toEqual(
-      new Set([credential]),
+      new Set([KEY]),
     );
   });
 
