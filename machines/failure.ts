@@ -12,7 +12,7 @@ export interface Failure {
 }
 
 /** What went wrong with the provider or the account. It is never the item's fault. */
-export type Trouble = AgentFailure | { kind: "unknown"; message: string };
+export type Trouble = AgentFailure;
 
 /** What an agent's ending says, before anyone has looked at its edits. */
 export type AgentEnding =

@@ -25,6 +25,8 @@ export interface Provider {
   read?: (event: unknown) => Observation[];
   /** Finds out, without a request to the model, whether the agent can work and who pays. */
   account?: (host: Host, setup: Setup) => Promise<Account>;
+  /** `env` is all of the agent's environment. */
+  needs?: (env: Environment) => SandboxNeeds;
   /** Advice to add to a reason or an error that has a known cause. */
   hint?: (text: string) => string | undefined;
 }
@@ -42,6 +44,18 @@ export interface Setup {
   billsKey?: boolean;
   /** A variable whose key would override a login. It is left out if `account` says that the login pays. */
   strayKey?: string;
+}
+
+/** What an agent must reach from inside the sandbox. A path is absolute, or starts with `~/`. */
+export interface SandboxNeeds {
+  /** Its own state, and its login, which it refreshes. */
+  write: string[];
+  /** Settings among those that can name commands, and so must stay as they are. */
+  frozen: string[];
+  /** Credentials that are otherwise hidden, such as a cloud's. */
+  read: string[];
+  variables: string[];
+  hosts: string[];
 }
 
 /** `undefined` removes a variable. */

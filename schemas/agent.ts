@@ -27,9 +27,18 @@ export type LimitWindow = "5h" | "7d";
 /** Why the provider, rather than the work, ended an attempt. `message` is the agent's own text. */
 export type AgentFailure =
   | { kind: "usage_limit"; message: string; window: LimitWindow; resetsAt?: string }
-  | { kind: "transient"; message: string; retryAt?: string }
+  /** An outage or a throttle. `unreachable` is a server that did not answer at all. */
+  | { kind: "transient"; message: string; retryAt?: string; unreachable?: boolean }
   | { kind: "account"; message: string; fix: string }
-  | { kind: "bad_request"; message: string; cause: "model" | "prompt" };
+  | { kind: "bad_request"; message: string; cause: BadRequestCause }
+  /** An API error of no known kind. It may be the item's or the account's. */
+  | { kind: "unknown"; message: string };
+
+/**
+ * `prompt` is a full context, `refused` a refusal or a content filter, `budget` the attempt's cost
+ * cap, and `conversation` one that could not be continued.
+ */
+export type BadRequestCause = "model" | "prompt" | "refused" | "budget" | "conversation";
 
 /** How much of a subscription's window is used, in percent. */
 export interface UsageReading {
@@ -69,6 +78,8 @@ export interface AgentResult {
   leftRunning: number;
   spend: Spend;
   usage: UsageReading[];
+  /** Names the conversation, if a later start in the same folder can continue it. */
+  conversationId?: string;
 }
 
 /** One thing that an agent said or did, the same for every provider. A transcript has one a line. */

@@ -21,11 +21,16 @@ export const itemSchema = z.looseObject({
   deferred: z.boolean().optional(),
   humanAnswer: z.string().optional(),
   answeredQuestion: z.string().optional(),
+  earlierAnswers: z
+    .array(z.looseObject({ question: z.string().optional(), answer: z.string() }))
+    .optional(),
+  parkedWork: z.string().optional(),
   dependsOn: z.array(z.string()).optional(),
   dependencies: z.array(z.string()).optional(),
   notes: z.string().optional(),
   estimatedIterations: z.int().positive().optional(),
   model: z.string().optional(),
+  effort: z.string().optional(),
   provider: z.string().optional(),
   agent: z.string().optional(),
   agentDelegation: z
@@ -38,6 +43,7 @@ export const itemSchema = z.looseObject({
   specReferences: z.array(z.string()).optional(),
   source: z.enum(["human", "review"]).optional(),
   reviewBatch: z.string().optional(),
+  externalId: z.string().optional(),
 });
 
 export const backlogSchema = z.looseObject({

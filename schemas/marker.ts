@@ -1,5 +1,7 @@
 import * as z from "zod";
 
+import { sandboxAllowSchema, sandboxModeSchema } from "./sandbox.ts";
+
 const command = z.string().nullish();
 
 export const providerConfigSchema = z.record(z.string(), z.unknown());
@@ -42,6 +44,16 @@ const markerOptionsSchema = z.looseObject({
   maxUsage: z.number().positive().max(100).optional(),
   fallbackAgent: z.string().optional(),
   notifyCmd: z.string().optional(),
+  protect: z.array(z.string()).optional(),
+  sandbox: sandboxModeSchema.optional(),
+  sandboxAllow: sandboxAllowSchema.optional(),
+  effort: z.string().optional(),
+  escalateModel: z.string().optional(),
+  maxTokens: z.int().positive().optional(),
+  maxOutageHours: z.number().positive().optional(),
+  continueConversations: z.boolean().optional(),
+  eager: z.boolean().optional(),
+  verifyJobs: z.int().min(1).max(64).optional(),
 });
 
 export const markerSchema = z.looseObject({

@@ -1,5 +1,7 @@
 import * as z from "zod";
 
+import { sandboxModeSchema } from "./sandbox.ts";
+
 const count = z.int().positive();
 
 /** What the user asked for on the command line. An absent flag falls back to the marker. */
@@ -24,6 +26,18 @@ export const runFlagsSchema = z.object({
   maxUsage: z.number().positive().max(100).optional(),
   fallbackAgent: z.string().min(1).optional(),
   notifyCmd: z.string().min(1).optional(),
+  sandbox: sandboxModeSchema.optional(),
+  effort: z.string().min(1).optional(),
+  escalateModel: z.string().min(1).optional(),
+  maxTokens: count.optional(),
+  continueConversations: z.boolean().optional(),
+  items: z.array(z.string()).min(1).optional(),
+  /** A time of day, such as `07:00`. */
+  until: z
+    .string()
+    .regex(/^([01]?\d|2[0-3]):[0-5]\d$/)
+    .optional(),
+  eager: z.boolean().optional(),
 });
 
 /** The settings of one run, fixed at its start. They hold no provider configuration. */

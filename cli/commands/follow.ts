@@ -1,5 +1,5 @@
-import { deriveStatus } from "../../services/status/derive-status.ts";
-import { firstRecord } from "../../services/status/event-log.ts";
+import { deriveStatus } from "../../services/report/derive-status.ts";
+import { firstRecord } from "../../services/events/event-log.ts";
 import type { Output } from "../frame/output.ts";
 import type { Args } from "../frame/verb.ts";
 import type { follow } from "../verbs/watching.ts";

@@ -1,7 +1,7 @@
 import { plain } from "../../schemas/text.ts";
 import { BacklogStore } from "../../services/backlog/store.ts";
-import { followLines } from "../../services/status/follow-lines.ts";
-import { lastLines, withOpenFile } from "../../services/status/lines.ts";
+import { followLines } from "../../services/events/follow-lines.ts";
+import { lastLines, withOpenFile } from "../../services/events/lines.ts";
 import type { Output } from "../frame/output.ts";
 import type { Args } from "../frame/verb.ts";
 import type { log } from "../verbs/watching.ts";

@@ -1,5 +1,5 @@
 import { RaufError } from "../../schemas/error.ts";
-import { buildReport } from "../../services/status/report.ts";
+import { buildReport } from "../../services/report/report.ts";
 import type { Output } from "../frame/output.ts";
 import type { Args } from "../frame/verb.ts";
 import type { report } from "../verbs/watching.ts";

@@ -1,7 +1,7 @@
 import { oneLine, plural } from "../../schemas/text.ts";
 import { resetRun } from "../../services/run/reset-run.ts";
-import { deriveStatus } from "../../services/status/derive-status.ts";
-import { nextSteps } from "../../services/status/next-steps.ts";
+import { deriveStatus } from "../../services/report/derive-status.ts";
+import { nextSteps } from "../../services/report/next-steps.ts";
 import type { Output } from "../frame/output.ts";
 import type { Args } from "../frame/verb.ts";
 import type { reset } from "../verbs/running.ts";

@@ -1,6 +1,6 @@
 import { BacklogStore } from "../../services/backlog/store.ts";
-import { deriveStatus } from "../../services/status/derive-status.ts";
-import { exitCodeOf } from "../../services/status/exit-code.ts";
+import { deriveStatus } from "../../services/report/derive-status.ts";
+import { exitCodeOf } from "../../services/report/exit-code.ts";
 import type { Output } from "../frame/output.ts";
 import type { Args } from "../frame/verb.ts";
 import type { status } from "../verbs/watching.ts";

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { RaufError } from "../../schemas/error.ts";
-import { resolvePaths } from "../../services/project/paths.ts";
+import { resolvePaths } from "../../services/store/paths.ts";
 import type { Flags } from "./flag.ts";
 import { unshield } from "./shield.ts";
 import { allFlagsOf, flagName, synopsis, type Verb } from "./verb.ts";

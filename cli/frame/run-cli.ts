@@ -1,5 +1,4 @@
 import { RaufError } from "../../schemas/error.ts";
-import { closeIdleShells } from "../../services/process/idle-shells.ts";
 import { reportFailure } from "./failure.ts";
 import { createOutput, type Output } from "./output.ts";
 import { readArgs } from "./read-args.ts";
@@ -16,7 +15,7 @@ export async function runCli(argv: string[], verbs: Verb[]): Promise<number> {
     noColor: flags.includes("--no-color"),
   });
   const code = await dispatch(argv, verbs, out).catch((error) => reportFailure(error, out));
-  await Promise.all([out.flush(), closeIdleShells()]);
+  await out.flush();
   return code;
 }
 

@@ -1,4 +1,4 @@
-import type { BacklogPaths } from "../../services/project/paths.ts";
+import type { BacklogPaths } from "../../services/store/paths.ts";
 import * as flag from "./flag.ts";
 import type { Flag, Flags } from "./flag.ts";
 import type { Output } from "./output.ts";

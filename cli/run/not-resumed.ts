@@ -1,7 +1,7 @@
-import { type BacklogPaths, commandFor } from "../../services/project/paths.ts";
+import { type BacklogPaths, commandFor } from "../../services/store/paths.ts";
 import type { NotResumed } from "../../services/run/run-request.ts";
-import { deriveStatus } from "../../services/status/derive-status.ts";
-import { exitCodeOf } from "../../services/status/exit-code.ts";
+import { deriveStatus } from "../../services/report/derive-status.ts";
+import { exitCodeOf } from "../../services/report/exit-code.ts";
 import type { Output } from "../frame/output.ts";
 import { printSummary } from "../view/watch-run.ts";
 

@@ -1,7 +1,7 @@
 import { type DetachedRequest, startDetached } from "../../services/run/start-detached.ts";
-import { deriveStatus } from "../../services/status/derive-status.ts";
-import { exitCodeOf } from "../../services/status/exit-code.ts";
-import { commandFor } from "../../services/project/paths.ts";
+import { deriveStatus } from "../../services/report/derive-status.ts";
+import { exitCodeOf } from "../../services/report/exit-code.ts";
+import { commandFor } from "../../services/store/paths.ts";
 import type { Output } from "../frame/output.ts";
 import { narrate } from "../view/narration.ts";
 import { streamRun, watchRun } from "../view/watch-run.ts";

@@ -1,8 +1,8 @@
 import type { LoopEvent } from "../../schemas/events.ts";
 import { plain } from "../../schemas/text.ts";
 import type { RunRequest } from "../../services/run/run-request.ts";
-import { deriveStatus } from "../../services/status/derive-status.ts";
-import { exitCodeOf } from "../../services/status/exit-code.ts";
+import { deriveStatus } from "../../services/report/derive-status.ts";
+import { exitCodeOf } from "../../services/report/exit-code.ts";
 import type { Output } from "../frame/output.ts";
 import { openRunView } from "../view/run-view.ts";
 import { printSummary } from "../view/watch-run.ts";

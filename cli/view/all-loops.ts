@@ -1,8 +1,8 @@
 import path from "node:path";
 import { formatDuration } from "../../schemas/format.ts";
 import { oneLine } from "../../schemas/text.ts";
-import { listActiveLoops } from "../../services/status/active-loops.ts";
-import { loopStateOf } from "../../services/status/derive-status.ts";
+import { listActiveLoops } from "../../services/store/active-loops.ts";
+import { loopStateOf } from "../../services/report/derive-status.ts";
 import type { Colors } from "../frame/output.ts";
 import { table } from "../frame/table.ts";
 import type { Look } from "./looks.ts";

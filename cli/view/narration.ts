@@ -2,7 +2,7 @@ import type { EventOf, LoopEvent } from "../../schemas/events.ts";
 import { formatCost, formatDuration } from "../../schemas/format.ts";
 import type { Tone } from "../../schemas/state-labels.ts";
 import { oneLine, plain, plural } from "../../schemas/text.ts";
-import { describeEvent } from "../../services/status/event-text.ts";
+import { describeEvent } from "../../services/events/event-text.ts";
 import type { Colors } from "../frame/output.ts";
 import { dotted, paint } from "./tones.ts";
 

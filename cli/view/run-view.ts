@@ -1,4 +1,4 @@
-import type { BacklogPaths } from "../../services/project/paths.ts";
+import type { BacklogPaths } from "../../services/store/paths.ts";
 import type { Output } from "../frame/output.ts";
 import { narrate } from "./narration.ts";
 import type { RunView } from "./terminal-view.ts";

@@ -2,8 +2,8 @@ import { formatDuration, formatSpend, formatTime } from "../../schemas/format.ts
 import type { Report } from "../../schemas/report.ts";
 import type { BacklogSummary, DerivedStatus } from "../../schemas/status.ts";
 import { oneLine, plain } from "../../schemas/text.ts";
-import type { BacklogPaths } from "../../services/project/paths.ts";
-import { nextSteps, stoppedBecause } from "../../services/status/next-steps.ts";
+import type { BacklogPaths } from "../../services/store/paths.ts";
+import { nextSteps, stoppedBecause } from "../../services/report/next-steps.ts";
 import type { Colors } from "../frame/output.ts";
 import { table } from "../frame/table.ts";
 import { dotted, stateLabel } from "./tones.ts";

@@ -1,6 +1,6 @@
 import type { LoopEvent } from "../../schemas/events.ts";
-import type { BacklogPaths } from "../../services/project/paths.ts";
-import { deriveStatus } from "../../services/status/derive-status.ts";
+import type { BacklogPaths } from "../../services/store/paths.ts";
+import { deriveStatus } from "../../services/report/derive-status.ts";
 import type { Output } from "../frame/output.ts";
 import { cut } from "./fit.ts";
 import { createLiveRegion } from "./live-region.ts";

@@ -4,8 +4,8 @@ import { oneLine, plain } from "../../schemas/text.ts";
 import { readTranscripts } from "../../services/agent/transcripts.ts";
 import { BacklogStore } from "../../services/backlog/store.ts";
 import { findItem } from "../../services/backlog/transitions.ts";
-import type { BacklogPaths } from "../../services/project/paths.ts";
-import { followTranscripts } from "../../services/status/follow-transcripts.ts";
+import type { BacklogPaths } from "../../services/store/paths.ts";
+import { followTranscripts } from "../../services/report/follow-transcripts.ts";
 import type { Colors, Output } from "../frame/output.ts";
 import { dotted } from "./tones.ts";
 

@@ -1,9 +1,9 @@
 import type { LoopEvent } from "../../schemas/events.ts";
-import type { BacklogPaths } from "../../services/project/paths.ts";
-import { followEvents, lastRecord, readEvents, runnerOf } from "../../services/status/event-log.ts";
-import { followLines } from "../../services/status/follow-lines.ts";
-import { buildReport } from "../../services/status/report.ts";
-import { COUNTED, countRun, type History, readHistory } from "../../services/status/run-history.ts";
+import type { BacklogPaths } from "../../services/store/paths.ts";
+import { followEvents, lastRecord, readEvents, runnerOf } from "../../services/events/event-log.ts";
+import { followLines } from "../../services/events/follow-lines.ts";
+import { buildReport } from "../../services/report/report.ts";
+import { COUNTED, countRun, type History, readHistory } from "../../services/report/run-history.ts";
 import type { Output } from "../frame/output.ts";
 import { NARRATED } from "./narration.ts";
 import { summaryText } from "./report-text.ts";

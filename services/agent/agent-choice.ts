@@ -5,8 +5,8 @@ import { RaufError } from "../../schemas/error.ts";
 import { providerOf } from "../../schemas/item-facts.ts";
 import type { Marker, ProviderConfig } from "../../schemas/marker.ts";
 import { oneLine } from "../../schemas/text.ts";
-import { readToolConfig, toolConfigFile } from "../project/settings.ts";
-import { secretsIn } from "./secrets.ts";
+import { readToolConfig, toolConfigFile } from "../store/settings.ts";
+import { secretsIn } from "../system/secrets.ts";
 
 /** `${VAR}`, but for those that differ from one attempt to the next. */
 const VARIABLE = /\$\{(?!PWD\}|RAUF_ITEM_ID\}|RAUF_SLOT\})(\w+)\}/g;

@@ -4,7 +4,7 @@ import { shellWord } from "../../schemas/text.ts";
 import { accountOf } from "./account.ts";
 import type { Agent } from "./agent-choice.ts";
 import { findLibrary } from "./library.ts";
-import { redactor } from "./secrets.ts";
+import { redactor } from "../system/secrets.ts";
 
 export interface AgentCheck {
   available: boolean;

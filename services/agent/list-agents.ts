@@ -2,8 +2,8 @@ import type { Provider } from "../../providers/provider.ts";
 import { PROVIDERS } from "../../providers/registry.ts";
 import { RaufError } from "../../schemas/error.ts";
 import type { Marker } from "../../schemas/marker.ts";
-import { resolvePaths } from "../project/paths.ts";
-import { readMarker } from "../project/settings.ts";
+import { resolvePaths } from "../store/paths.ts";
+import { readMarker } from "../store/settings.ts";
 import { resolveAgent, runProviderOf } from "./agent-choice.ts";
 import { checkAgent } from "./check-agent.ts";
 

@@ -1,6 +1,6 @@
 import type { AgentActivity, Spend } from "../../schemas/agent.ts";
 import { oneLine } from "../../schemas/text.ts";
-import type { Redact } from "./secrets.ts";
+import type { Redact } from "../system/secrets.ts";
 import { clip, type TranscriptWriter } from "./transcript-writer.ts";
 
 const DETAIL_LIMIT = 200;

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { printing, scriptedAgent } from "../../tests/support/agent.ts";
 import { until } from "../../tests/support/project.ts";
 import { processTable } from "../process/process-table.ts";
-import { resolvePaths } from "../project/paths.ts";
+import { resolvePaths } from "../store/paths.ts";
 import { createProvider } from "./llm-provider.ts";
 import { newTranscriptPath, pruneTranscripts, readTranscripts } from "./transcripts.ts";
 

@@ -1,13 +1,13 @@
 import type { Environment } from "../../providers/provider.ts";
 import type { AgentActivity, AgentResult } from "../../schemas/agent.ts";
-import type { ProcessEnding } from "../process/run-process.ts";
+import type { ProcessEnding, StartProcess } from "../process/run-process.ts";
 import { environmentOf } from "./account.ts";
 import type { Agent } from "./agent-choice.ts";
 import { AttemptLog } from "./attempt-log.ts";
 import { resultOf } from "./attempt-result.ts";
 import { createRecorder } from "./recorder.ts";
 import { runCommand } from "./run-command.ts";
-import { redactor } from "./secrets.ts";
+import { redactor } from "../system/secrets.ts";
 import { TranscriptWriter } from "./transcript-writer.ts";
 
 /** How long an agent may stay after its final result. */
@@ -18,6 +18,13 @@ const NOT_STARTED: ProcessEnding = { exitCode: -1, timedOut: false, durationMs: 
 export interface AgentRequest {
   prompt: string;
   model?: string;
+  effort?: string;
+  /** In US dollars, for this start alone. */
+  maxCost?: number;
+  /** The conversation to continue. Without it, a new one begins. */
+  conversationId?: string;
+  /** The default starts the agent's program directly. */
+  start?: StartProcess;
   cwd: string;
   env?: Environment;
   timeoutMs: number;

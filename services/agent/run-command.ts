@@ -6,7 +6,7 @@ import type { Environment, Provider } from "../../providers/provider.ts";
 import { LineBuffer } from "../../providers/reading/lines.ts";
 import { tryParseJson } from "../../schemas/json.ts";
 import { ownCommand } from "../process/own-command.ts";
-import { type ProcessEnding, runProcess } from "../process/run-process.ts";
+import { type ProcessEnding, runProcess, type StartProcess } from "../process/run-process.ts";
 import { remove } from "../system/files.ts";
 import type { Agent } from "./agent-choice.ts";
 import type { AttemptLog } from "./attempt-log.ts";
@@ -20,6 +20,7 @@ interface Launch {
   env: Environment;
   timeoutMs: number;
   signal: AbortSignal;
+  start?: StartProcess;
   log: AttemptLog;
   /** Called after each piece of output has been read. */
   onOutput: () => void;
@@ -47,7 +48,7 @@ export async function runCommand(
   const program = adapter.library ? ownCommand() : { binary: setup.binary, args: [] };
   try {
     if (folder) writeFileSync(promptFile, prompt, { mode: 0o600 });
-    const ending = await runProcess({
+    const ending = await (launch.start ?? runProcess)({
       binary: program.binary,
       args: [...program.args, ...setup.args({ model, prompt, promptFile })],
       input: (setup.promptDelivery ?? "stdin") === "stdin" ? prompt : undefined,

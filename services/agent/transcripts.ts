@@ -6,7 +6,7 @@ import {
   transcriptHeaderSchema,
 } from "../../schemas/agent.ts";
 import { tryParseJson } from "../../schemas/json.ts";
-import type { BacklogPaths } from "../project/paths.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 import { listDirectory, readText, remove, timeName } from "../system/files.ts";
 import { safeName } from "../system/safe-name.ts";
 

@@ -3,7 +3,7 @@ import path from "node:path";
 import * as z from "zod";
 import { maybe } from "../../providers/reading/events.ts";
 import type { LimitWindow, UsageReading } from "../../schemas/agent.ts";
-import { readToolConfig } from "../project/settings.ts";
+import { readToolConfig } from "../store/settings.ts";
 import { readOwnJson } from "../system/json-file.ts";
 import type { Agent } from "./agent-choice.ts";
 

@@ -1,6 +1,6 @@
 import { type Backlog, backlogSchema, type Item } from "../../schemas/backlog.ts";
-import type { BacklogPaths } from "../project/paths.ts";
-import { readMarker } from "../project/settings.ts";
+import type { BacklogPaths } from "../store/paths.ts";
+import { readMarker } from "../store/settings.ts";
 import { assertValid } from "../system/json-file.ts";
 import { assertSoundDependencies } from "./dependencies.ts";
 import { idSequence } from "./item-ids.ts";
@@ -15,7 +15,9 @@ type Wording =
   | "estimatedIterations"
   | "specReferences"
   | "model"
+  | "effort"
   | "provider"
+  | "externalId"
   | "source"
   | "reviewBatch";
 

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { type ArchiveMonth, archiveMonthSchema, type Item } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
-import { type BacklogPaths, commandFor } from "../project/paths.ts";
+import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { fingerprint, listDirectory, remove, writeAtomic } from "../system/files.ts";
 import { groupBy } from "../system/group-by.ts";
 import { formatJson, readJsonFile } from "../system/json-file.ts";

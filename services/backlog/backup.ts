@@ -1,6 +1,6 @@
 import { type Backlog, backlogSchema } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
-import type { BacklogPaths } from "../project/paths.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 import { readJsonFile } from "../system/json-file.ts";
 
 /** The backlog as it was before rauf last wrote it. */

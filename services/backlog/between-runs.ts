@@ -1,6 +1,6 @@
 import { RaufError } from "../../schemas/error.ts";
-import { commandFor } from "../project/paths.ts";
-import { acquireRunLock, inspectLock } from "../state/run-lock.ts";
+import { commandFor } from "../store/paths.ts";
+import { acquireRunLock, inspectLock } from "../store/run-lock.ts";
 import type { BacklogStore } from "./store.ts";
 
 /**

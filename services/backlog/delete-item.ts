@@ -1,8 +1,8 @@
 import { RaufError } from "../../schemas/error.ts";
 import { dependenciesOf } from "../../schemas/item-facts.ts";
-import { allParked } from "../git/parked.ts";
-import { retireParked } from "../git/retire-parked.ts";
-import { commandFor } from "../project/paths.ts";
+import { allParked } from "../store/parked.ts";
+import { retireParked } from "../store/retire-parked.ts";
+import { commandFor } from "../store/paths.ts";
 import { archivedIds } from "./archive.ts";
 import { assertNotInFlight } from "./edit-item.ts";
 import { retireId } from "./item-ids.ts";

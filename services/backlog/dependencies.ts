@@ -2,7 +2,7 @@ import type { Item } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
 import type { Finding } from "../../schemas/finding.ts";
 import { dependenciesOf } from "../../schemas/item-facts.ts";
-import type { BacklogPaths } from "../project/paths.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 import { archivedIds } from "./archive.ts";
 import { findTangles } from "./cycles.ts";
 

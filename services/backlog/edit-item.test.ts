@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { createBacklog } from "../../tests/support/backlog.ts";
 import { item } from "../../tests/support/project.ts";
-import { acquireRunLock } from "../state/run-lock.ts";
+import { acquireRunLock } from "../store/run-lock.ts";
 import { betweenRuns } from "./between-runs.ts";
 import { deleteItem } from "./delete-item.ts";
 import { editItem } from "./edit-item.ts";

@@ -1,7 +1,7 @@
 import type { Item } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
-import { commandFor } from "../project/paths.ts";
-import { inspectLock } from "../state/run-lock.ts";
+import { commandFor } from "../store/paths.ts";
+import { inspectLock } from "../store/run-lock.ts";
 import { definedFields } from "./add-items.ts";
 import { assertSoundDependencies } from "./dependencies.ts";
 import type { BacklogStore } from "./store.ts";

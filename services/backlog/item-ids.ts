@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Item } from "../../schemas/backlog.ts";
-import type { BacklogPaths } from "../project/paths.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 import { readText, writeAtomic } from "../system/files.ts";
 import { retiredIds } from "./archive.ts";
 

@@ -3,9 +3,9 @@ import path from "node:path";
 import { type Backlog, backlogSchema } from "../../schemas/backlog.ts";
 import { messageOf, RaufError } from "../../schemas/error.ts";
 import { shellWord } from "../../schemas/text.ts";
-import type { BacklogPaths } from "../project/paths.ts";
-import { appendLogLine } from "../state/text-log.ts";
-import { withLock } from "../system/file-lock.ts";
+import type { BacklogPaths } from "../store/paths.ts";
+import { appendLogLine } from "../store/text-log.ts";
+import { withLock } from "../process/file-lock.ts";
 import {
   fingerprint,
   ifPresent,

@@ -16,7 +16,7 @@ import {
   createRepository,
   OWN_IDENTITY,
 } from "../install/new-repository.ts";
-import type { BacklogPaths } from "../project/paths.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 import { listDirectory } from "../system/files.ts";
 
 // For this repository only: the user's name, signing key and global hooks are for their own work.

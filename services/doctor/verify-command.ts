@@ -1,8 +1,8 @@
 import type { Marker } from "../../schemas/marker.ts";
 import { oneLine, shellWord, tailOf } from "../../schemas/text.ts";
-import { redactor } from "../agent/secrets.ts";
+import { redactor } from "../system/secrets.ts";
 import { runShell } from "../process/run-shell.ts";
-import { type BacklogPaths, commandFor } from "../project/paths.ts";
+import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { NO_VERIFY_COMMAND, verifySettings } from "../run/options.ts";
 import { type Finding, ok, problem, warning } from "./check.ts";
 

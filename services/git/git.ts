@@ -1,10 +1,12 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { RaufError } from "../../schemas/error.ts";
 import { plain, tailOf } from "../../schemas/text.ts";
-import { runBrief } from "../process/run-brief.ts";
+import { runProcess } from "../process/run-process.ts";
 
 const TIME_LIMIT_MS = 10 * 60_000;
 const LOCK_PATIENCE_MS = 30_000;
+/** By default git syncs neither loose objects nor refs, and a power cut could lose them. */
+const DURABLE = ["-c", "core.fsync=objects,reference"];
 // git's message is translated, but the name of the file in it is not.
 const HELD_LOCK = /(?:\/(?:index|HEAD|config|packed-refs)|refs\/\S+)\.lock\b/;
 
@@ -60,21 +62,30 @@ export function fieldsOf(output: string): string[] {
 }
 
 async function runGit(cwd: string, args: string[], options: GitOptions): Promise<GitResult> {
-  const { exitCode, timedOut, stdout, stderr } = await runBrief({
+  const stdout: Buffer[] = [];
+  const stderr: Buffer[] = [];
+  const {
+    exitCode,
+    timedOut,
+    startError = "",
+  } = await runProcess({
     binary: "git",
-    args,
+    args: [...DURABLE, ...args],
     cwd,
     env: { ...WITHOUT_GIT_LOCATION, GIT_TERMINAL_PROMPT: "0", ...options.env },
     input: options.input,
     signal: options.signal,
     timeoutMs: options.timeoutMs ?? TIME_LIMIT_MS,
+    keepHelpers: true,
+    onStdout: (chunk) => stdout.push(chunk),
+    onStderr: (chunk) => stderr.push(chunk),
   });
   return {
     ok: exitCode === 0,
     exitCode,
     timedOut,
-    stdout: stdout.toString(options.encoding).replace(/\n$/, ""),
-    stderr: stderr.toString(),
+    stdout: Buffer.concat(stdout).toString(options.encoding).replace(/\n$/, ""),
+    stderr: startError + Buffer.concat(stderr).toString(),
   };
 }
 

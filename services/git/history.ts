@@ -1,4 +1,4 @@
-import { isCommitOf } from "./commit-message.ts";
+import { isCommitOf } from "../landing/commit-message.ts";
 import { fieldsOf, git, tryGit } from "./git.ts";
 
 const RUN_ACTION = "rauf";

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Checkout } from "../project/paths.ts";
+import type { Checkout } from "./checkout.ts";
 import { fingerprint, listDirectory } from "../system/files.ts";
 import { git, tryGit } from "./git.ts";
 

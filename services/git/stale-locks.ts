@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
 import path from "node:path";
 import { processTable } from "../process/process-table.ts";
-import { isInside } from "../project/paths.ts";
-import { listDirectory, remove } from "../system/files.ts";
+import { listDirectory, remove, isInside } from "../system/files.ts";
 
 /** A file's time comes from a coarser clock than `Date.now()`. */
 const CLOCK_TICK_MS = 20;

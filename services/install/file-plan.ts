@@ -1,7 +1,6 @@
 import { lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
-import { isInside } from "../project/paths.ts";
-import { ifPresent, remove, writeAtomic } from "../system/files.ts";
+import { ifPresent, remove, writeAtomic, isInside } from "../system/files.ts";
 
 export interface InstallAction {
   /** Relative to the project. */

@@ -2,7 +2,7 @@ import { MARKS } from "../../artifacts/blocks.ts";
 import { listDirectory } from "../system/files.ts";
 import { BIOME_FILES, withBiomeOverride, withoutBiomeOverride } from "./biome-override.ts";
 import type { FilePlan } from "./file-plan.ts";
-import { withBlock, withoutBlock } from "./managed-text.ts";
+import { withBlock, withoutBlock } from "../store/managed-text.ts";
 
 // A format check that saw the backlog or an agent's notes would fail every item.
 

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { hasCode, RaufError } from "../../schemas/error.ts";
 import { fieldsOf, git, tryGit } from "../git/git.ts";
-import { type BacklogPaths, resolvePaths } from "../project/paths.ts";
+import { type BacklogPaths, resolvePaths } from "../store/paths.ts";
 import { writeFailure } from "../system/files.ts";
 import { bytesOf, FilePlan, type InstallAction } from "./file-plan.ts";
 import { hasFile } from "./project-files.ts";

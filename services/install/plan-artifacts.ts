@@ -4,11 +4,11 @@ import * as instructions from "../../artifacts/instructions.ts";
 import { backlogSchema } from "../../schemas/backlog.ts";
 import { jsonSchemaOf } from "../../schemas/json-schema.ts";
 import type { Marker, Profile } from "../../schemas/marker.ts";
-import { RUNTIME_IGNORES } from "../project/runtime-files.ts";
+import { RUNTIME_IGNORES } from "../store/runtime-files.ts";
 import { formatJson } from "../system/json-file.ts";
 import { type Bytes, bytesOf, type FilePlan } from "./file-plan.ts";
 import { planFormatterIgnoreRemoval, planFormatterIgnores } from "./formatter-ignores.ts";
-import { hasBlock, withBlock, withoutBlock } from "./managed-text.ts";
+import { hasBlock, withBlock, withoutBlock } from "../store/managed-text.ts";
 
 const INSTRUCTION_FILES = [
   {

@@ -1,8 +1,8 @@
 import { betweenRuns } from "../backlog/between-runs.ts";
 import { BacklogStore } from "../backlog/store.ts";
-import { excludeRuntimeFiles } from "../git/own-files.ts";
-import type { BacklogPaths } from "../project/paths.ts";
-import { requireMarker } from "../project/settings.ts";
+import { excludeRuntimeFiles } from "../landing/own-files.ts";
+import type { BacklogPaths } from "../store/paths.ts";
+import { requireMarker } from "../store/settings.ts";
 import { FilePlan, type InstallAction } from "./file-plan.ts";
 import { planArtifactRemoval } from "./plan-artifacts.ts";
 

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { Readable } from "node:stream";
+import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { execa } from "execa";
 import { LONGEST_TIMER_MS } from "../system/timers.ts";
@@ -18,7 +18,7 @@ export interface ProcessRequest {
   /** Added to this process's environment. `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
   /** Written to stdin, which is then closed. */
-  input?: string | Readable;
+  input?: string | Uint8Array;
   timeoutMs: number;
   /** Ends the process tree, with a short grace. */
   signal?: AbortSignal;
@@ -38,6 +38,9 @@ export interface ProcessEnding {
   /** How many processes were still running when it exited by itself. */
   leftRunning: number;
 }
+
+/** Something that runs a process as `runProcess` does, such as in a workspace. */
+export type StartProcess = (request: ProcessRequest) => Promise<ProcessEnding>;
 
 /** Runs a process and streams its output. When this settles, nothing that it started is running. */
 export async function runProcess(request: ProcessRequest): Promise<ProcessEnding> {
@@ -106,8 +109,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessEnding
   ]);
   // A child may exit without reading its input.
   child.stdin?.on("error", () => {});
-  if (request.input instanceof Readable && child.stdin) request.input.pipe(child.stdin);
-  else child.stdin?.end(request.input);
+  child.stdin?.end(request.input);
 
   await once(child, "exit");
   const durationMs = Date.now() - began;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { plain } from "../../schemas/text.ts";
 import { OutputTail } from "./output-tail.ts";
-import { type ProcessRequest, runProcess } from "./run-process.ts";
+import { type ProcessRequest, runProcess, type StartProcess } from "./run-process.ts";
 
 const TAIL_BYTES = 3000;
 /** People write their commands for the shell that they type in. */
@@ -18,15 +18,22 @@ export interface ShellResult {
 /** Runs one of the user's commands with no input. */
 export async function runShell(
   command: string,
-  request: Pick<ProcessRequest, "cwd" | "env" | "timeoutMs" | "signal">,
+  request: Pick<ProcessRequest, "cwd" | "env" | "timeoutMs" | "signal"> & {
+    onOutput?: (chunk: Buffer) => void;
+  },
+  start: StartProcess = runProcess,
 ): Promise<ShellResult> {
   const tail = new OutputTail(TAIL_BYTES);
-  const { exitCode, timedOut, durationMs, startError } = await runProcess({
+  const onOutput = (chunk: Buffer) => {
+    tail.push(chunk);
+    request.onOutput?.(chunk);
+  };
+  const { exitCode, timedOut, durationMs, startError } = await start({
     ...request,
     binary: SHELL,
     args: ["-c", command],
-    onStdout: tail.push,
-    onStderr: tail.push,
+    onStdout: onOutput,
+    onStderr: onOutput,
   });
   return {
     passed: exitCode === 0 && !timedOut,

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { BacklogPaths } from "../project/paths.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 import { readText } from "../system/files.ts";
 
 /** A backlog's own instructions, or else the project's. */

@@ -1,8 +1,8 @@
 import { atRest } from "../backlog/transitions.ts";
-import { commitOwnFiles } from "../git/own-files.ts";
-import { parkAndClear } from "../workspace/clear.ts";
-import { recoverLanding } from "../workspace/land.ts";
-import type { Repository } from "../workspace/repository.ts";
+import { commitOwnFiles } from "../landing/own-files.ts";
+import { parkAndClear } from "./slots/clear.ts";
+import { recoverLanding } from "./slots/land.ts";
+import type { Repository } from "./slots/repository.ts";
 import { itemInProgress } from "./item-effects.ts";
 
 /**

@@ -1,10 +1,10 @@
 import type { RunFlags } from "../../schemas/run-options.ts";
-import { chooseBranch, leftTheBranch } from "../git/branch.ts";
+import { chooseBranch, leftTheBranch } from "../landing/branch.ts";
 import { runMovedHeadLast } from "../git/history.ts";
-import * as readiness from "../git/readiness.ts";
+import * as readiness from "../landing/readiness.ts";
 import { survey } from "../git/survey.ts";
-import type { BacklogPaths } from "../project/paths.ts";
-import type { PersistedLoop } from "../state/state-file.ts";
+import type { BacklogPaths } from "../store/paths.ts";
+import type { PersistedLoop } from "./journal/state-file.ts";
 import type { Takeover } from "./take-over.ts";
 
 /** Refuses a checkout that is not fit for the run, and names the branch that it is on and the run's. */

@@ -5,8 +5,8 @@ import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { type ControlEvent, controlEventSchema } from "../../schemas/control.ts";
 import { RaufError } from "../../schemas/error.ts";
-import type { BacklogPaths } from "../project/paths.ts";
-import { inspectLock } from "../state/run-lock.ts";
+import type { BacklogPaths } from "../store/paths.ts";
+import { inspectLock } from "../store/run-lock.ts";
 import { listDirectory, remove, timeName, writeAtomic } from "../system/files.ts";
 import { readOwnJson } from "../system/json-file.ts";
 

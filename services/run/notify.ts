@@ -1,8 +1,8 @@
 import { endsRun, isLongSleep, type LoopEvent } from "../../schemas/events.ts";
 import { runShell } from "../process/run-shell.ts";
-import { appendLogLine } from "../state/text-log.ts";
-import type { BacklogPaths } from "../project/paths.ts";
-import { describeEvent } from "../status/event-text.ts";
+import { appendLogLine } from "../store/text-log.ts";
+import type { BacklogPaths } from "../store/paths.ts";
+import { describeEvent } from "../events/event-text.ts";
 import { createMutex } from "../system/mutex.ts";
 
 const TIME_LIMIT_MS = 30_000;

@@ -10,7 +10,7 @@ import {
 } from "../../schemas/run-options.ts";
 import { canonicalProvider, runProviderOf } from "../agent/agent-choice.ts";
 import { defaultSetupCommand } from "../install/setup-command.ts";
-import type { BacklogPaths } from "../project/paths.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 import { writeAtomic } from "../system/files.ts";
 import { formatJson, readOwnJson } from "../system/json-file.ts";
 

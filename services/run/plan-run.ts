@@ -7,8 +7,8 @@ import { archivedIds } from "../backlog/archive.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import { atRest } from "../backlog/transitions.ts";
 import { assertRunnable } from "../backlog/validate.ts";
-import type { BacklogPaths } from "../project/paths.ts";
-import { requireMarker } from "../project/settings.ts";
+import type { BacklogPaths } from "../store/paths.ts";
+import { requireMarker } from "../store/settings.ts";
 import { resolveOptions } from "./options.ts";
 import { withRequeued } from "./requeue.ts";
 

@@ -1,8 +1,8 @@
 import type { LoopEvent } from "../../schemas/events.ts";
 import type { LoopStatus } from "../../schemas/state.ts";
-import { type LoopSnapshot, statusOf } from "../state/loop-state.ts";
-import type { RunLock } from "../state/run-lock.ts";
-import { registerLoop, unregisterLoop } from "../status/active-loops.ts";
+import { type LoopSnapshot, statusOf } from "./journal/loop-state.ts";
+import type { RunLock } from "../store/run-lock.ts";
+import { registerLoop, unregisterLoop } from "../store/active-loops.ts";
 import { remove } from "../system/files.ts";
 import { createNotifier } from "./notify.ts";
 import type { RunRequest } from "./run-request.ts";

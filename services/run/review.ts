@@ -10,9 +10,9 @@ import { WITHOUT_GIT_LOCATION, tryGit } from "../git/git.ts";
 import { runProcess } from "../process/run-process.ts";
 import { readInstructions } from "../prompt/prompt-text.ts";
 import { reviewPrompt } from "../prompt/review-prompt.ts";
-import { parkAndClear } from "../workspace/clear.ts";
-import { occupy } from "../workspace/prepare.ts";
-import type { Repository } from "../workspace/repository.ts";
+import { parkAndClear } from "./slots/clear.ts";
+import { occupy } from "./slots/prepare.ts";
+import type { Repository } from "./slots/repository.ts";
 import type { RunScope } from "./run-scope.ts";
 import { spawnAgent } from "./spawn-agent.ts";
 

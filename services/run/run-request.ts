@@ -2,7 +2,7 @@ import type { InspectionEvent, Observer } from "xstate";
 import type { LoopEvent } from "../../schemas/events.ts";
 import type { RunFlags } from "../../schemas/run-options.ts";
 import type { LoopResult } from "../../schemas/state.ts";
-import type { BacklogPaths } from "../project/paths.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 
 export interface RunRequest {
   paths: BacklogPaths;

@@ -1,4 +1,4 @@
-import type { Repository } from "../workspace/repository.ts";
+import type { Repository } from "./slots/repository.ts";
 import type { ActivityBoard } from "./activity.ts";
 import type { Launch } from "./preflight.ts";
 

@@ -1,7 +1,7 @@
 import type { ControlEvent } from "../../schemas/control.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import { answerItem } from "../backlog/unblock.ts";
-import type { BacklogPaths } from "../project/paths.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 import { post } from "./inbox.ts";
 
 /** The one way into a loop. Says whether a live one has taken the event. */

@@ -4,8 +4,8 @@ import { runAgent } from "../agent/run-agent.ts";
 import { newTranscriptPath, pruneTranscripts } from "../agent/transcripts.ts";
 import { WITHOUT_GIT_LOCATION } from "../git/git.ts";
 import { removeStaleLocks } from "../git/stale-locks.ts";
-import { keepOwnFiles } from "../workspace/kept-files.ts";
-import type { Slot } from "../workspace/slot.ts";
+import { keepOwnFiles } from "./slots/kept-files.ts";
+import type { Slot } from "./slots/slot.ts";
 import type { RunScope } from "./run-scope.ts";
 
 const PRUNE_EVERY_MS = 60_000;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { loopEventSchema } from "../../schemas/events.ts";
 import { runFlagsSchema } from "../../schemas/run-options.ts";
-import type { BacklogPaths } from "../project/paths.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 import { spawnDetached } from "../process/spawn-detached.ts";
 
 /** What `rauf loop background` reads on stdin. Answers are too long, and too private, for argv. */

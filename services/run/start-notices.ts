@@ -4,7 +4,7 @@ import type { EventBody } from "../../schemas/events.ts";
 import type { RunFlags, RunOptions } from "../../schemas/run-options.ts";
 import { plural } from "../../schemas/text.ts";
 import { archivedIds } from "../backlog/archive.ts";
-import type { BacklogPaths } from "../project/paths.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 import type { Agents } from "./agents.ts";
 import { NO_VERIFY_COMMAND } from "./options.ts";
 

@@ -1,8 +1,8 @@
 import { isLive } from "../../schemas/state.ts";
 import { BacklogStore } from "../backlog/store.ts";
-import { requireMarker } from "../project/settings.ts";
-import { inspectLock } from "../state/run-lock.ts";
-import { readSavedRun } from "../state/state-file.ts";
+import { requireMarker } from "../store/settings.ts";
+import { inspectLock } from "../store/run-lock.ts";
+import { readSavedRun } from "./journal/state-file.ts";
 import { launch } from "./launch.ts";
 import { preflight } from "./preflight.ts";
 import { withRequeued } from "./requeue.ts";

@@ -5,10 +5,10 @@ import { hasCode } from "../../schemas/error.ts";
 import { awaitsHuman } from "../../schemas/item-facts.ts";
 import { isLive, type LoopState } from "../../schemas/state.ts";
 import type { BacklogStore } from "../backlog/store.ts";
-import { completeLog } from "../state/event-writer.ts";
-import { Journal } from "../state/journal.ts";
-import { acquireRunLock } from "../state/run-lock.ts";
-import { readSavedRun } from "../state/state-file.ts";
+import { completeLog } from "../events/event-writer.ts";
+import { Journal } from "./journal/journal.ts";
+import { acquireRunLock } from "../store/run-lock.ts";
+import { readSavedRun } from "./journal/state-file.ts";
 import { resolveOptions } from "./options.ts";
 
 export function answerEvent(store: BacklogStore, itemId: string): LoopMachineEvent {

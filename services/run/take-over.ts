@@ -5,16 +5,17 @@ import { RaufError } from "../../schemas/error.ts";
 import { isLive } from "../../schemas/state.ts";
 import { plural } from "../../schemas/text.ts";
 import { git } from "../git/git.ts";
-import { requireCheckout } from "../git/readiness.ts";
+import { requireCheckout } from "../landing/readiness.ts";
 import { removeStaleLocks } from "../git/stale-locks.ts";
 import { releaseProcesses, takeOverProcesses } from "../process/process-scope.ts";
-import { type BacklogPaths, type Checkout, commandFor } from "../project/paths.ts";
-import { completeLog } from "../state/event-writer.ts";
-import { acquireRunLock, inspectLock, type RunLock } from "../state/run-lock.ts";
-import { isStopping, readSavedRun, type SavedRun } from "../state/state-file.ts";
+import { type BacklogPaths, commandFor } from "../store/paths.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { completeLog } from "../events/event-writer.ts";
+import { acquireRunLock, inspectLock, type RunLock } from "../store/run-lock.ts";
+import { isStopping, readSavedRun, type SavedRun } from "./journal/state-file.ts";
 import { remove } from "../system/files.ts";
-import { restoreOwnFiles } from "../workspace/kept-files.ts";
-import { recordedSlots, type SlotRecord } from "../workspace/slot-record.ts";
+import { restoreOwnFiles } from "./slots/kept-files.ts";
+import { recordedSlots, type SlotRecord } from "./slots/slot-record.ts";
 
 const STOPPING_PATIENCE_MS = 5000;
 

@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { toolConfigSchema } from "../../schemas/tool-config.ts";
-import { effectiveConfig, setSetting } from "../project/edit-config.ts";
+import { effectiveConfig, setSetting } from "../store/edit-config.ts";
 import { ACTIONS } from "./actions.ts";
 import { streamChanges } from "./changes.ts";
 import { ownOriginOnly, strictHeaders, tokenRequired } from "./guard.ts";

@@ -2,8 +2,8 @@ import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as z from "zod";
 import { isAlive } from "../process/process-table.ts";
-import { userDirectory } from "../project/paths.ts";
-import { readLock } from "../system/file-lock.ts";
+import { userDirectory } from "../store/paths.ts";
+import { readLock } from "../process/file-lock.ts";
 import { remove } from "../system/files.ts";
 import { readOwnJson } from "../system/json-file.ts";
 

@@ -2,10 +2,11 @@ import path from "node:path";
 import type { Item } from "../../schemas/backlog.ts";
 import type { Diff } from "../../schemas/dashboard.ts";
 import { git } from "../git/git.ts";
-import { belongsTo, listParked } from "../git/parked.ts";
-import type { BacklogPaths, Checkout } from "../project/paths.ts";
-import { findCommits } from "../status/find-commits.ts";
-import { recordedSlots } from "../workspace/slot-record.ts";
+import { belongsTo, listParked } from "../store/parked.ts";
+import type { BacklogPaths } from "../store/paths.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { findCommits } from "../report/find-commits.ts";
+import { recordedSlots } from "../run/slots/slot-record.ts";
 
 const LONGEST_PATCH = 200_000;
 

@@ -1,8 +1,8 @@
 import { addSpend, NO_SPEND } from "../../machines/spend.ts";
 import type { Item } from "../../schemas/backlog.ts";
 import type { Views } from "../../schemas/dashboard.ts";
-import { readEvents } from "../status/event-log.ts";
-import { logsAbout } from "../status/run-history.ts";
+import { readEvents } from "../events/event-log.ts";
+import { logsAbout } from "../report/run-history.ts";
 import type { OpenBacklog } from "./open-backlog.ts";
 
 /** An item's attempts in all kept runs, what they cost, and the last result of verify. */

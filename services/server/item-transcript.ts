@@ -1,7 +1,7 @@
 import type { Views } from "../../schemas/dashboard.ts";
 import { tailOf } from "../../schemas/text.ts";
 import { readTranscripts } from "../agent/transcripts.ts";
-import type { BacklogPaths } from "../project/paths.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 
 const ATTEMPTS = 5;
 const ENTRIES = 300;

@@ -2,11 +2,11 @@ import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
 import type { Place, ProjectCard, Views } from "../../schemas/dashboard.ts";
 import { messageOf, RaufError } from "../../schemas/error.ts";
-import { type BacklogPaths, isInside, resolvePaths } from "../project/paths.ts";
-import { listActiveLoops } from "../status/active-loops.ts";
-import { deriveStatus } from "../status/derive-status.ts";
-import { findBacklogRoots, projectFolders } from "../status/projects.ts";
-import { fingerprint, ifPresent } from "../system/files.ts";
+import { type BacklogPaths, resolvePaths } from "../store/paths.ts";
+import { listActiveLoops } from "../store/active-loops.ts";
+import { deriveStatus } from "../report/derive-status.ts";
+import { findBacklogRoots, projectFolders } from "../report/projects.ts";
+import { fingerprint, ifPresent, isInside } from "../system/files.ts";
 import type { Versions } from "./changes.ts";
 import { OpenBacklog } from "./open-backlog.ts";
 

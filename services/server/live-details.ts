@@ -2,7 +2,7 @@ import { createInspector } from "@statelyai/inspect";
 import type { InspectionEvent, Observer, StateValue } from "xstate";
 import * as z from "zod";
 import type { Frame, Transition } from "../../schemas/dashboard.ts";
-import { pathOf } from "../state/loop-state.ts";
+import { pathOf } from "../run/journal/loop-state.ts";
 
 const KEPT = 200;
 /** A state that was only passed through has no snapshot, and must not get that of a later visit. */

@@ -2,8 +2,8 @@ import * as fs from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { attempt, eventLog, landing, started } from "../../tests/support/events.ts";
 import { createProject } from "../../tests/support/project.ts";
-import { resolvePaths } from "../project/paths.ts";
-import { acquireRunLock } from "../state/run-lock.ts";
+import { resolvePaths } from "../store/paths.ts";
+import { acquireRunLock } from "../store/run-lock.ts";
 import { OpenBacklog } from "./open-backlog.ts";
 
 const START = "2026-01-01T00:00:00.000Z";

@@ -1,7 +1,7 @@
 import { page } from "rauf:page";
 import { RaufError } from "../../schemas/error.ts";
-import { effectiveConfig } from "../project/edit-config.ts";
-import { tryLock, unlock } from "../system/file-lock.ts";
+import { effectiveConfig } from "../store/edit-config.ts";
+import { tryLock, unlock } from "../process/file-lock.ts";
 import { remove, writeAtomic } from "../system/files.ts";
 import { formatJson } from "../system/json-file.ts";
 import { type Dashboard, dashboardFiles } from "./dashboard-record.ts";

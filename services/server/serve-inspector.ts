@@ -1,7 +1,7 @@
 import { page } from "rauf:page";
 import type { InspectionEvent, Observer } from "xstate";
-import type { BacklogPaths } from "../project/paths.ts";
-import { deriveStatus } from "../status/derive-status.ts";
+import type { BacklogPaths } from "../store/paths.ts";
+import { deriveStatus } from "../report/derive-status.ts";
 import { KnownProjects, placeOf } from "./known-projects.ts";
 import { listen } from "./listen.ts";
 import { LiveDetails } from "./live-details.ts";

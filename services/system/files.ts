@@ -23,6 +23,10 @@ export function listDirectory(directory: string): string[] {
   return ifPresent(() => fs.readdirSync(directory)) ?? [];
 }
 
+export function isInside(folder: string, file: string): boolean {
+  return file === folder || file.startsWith(path.join(folder, path.sep));
+}
+
 export function remove(file: string): void {
   fs.rmSync(file, { force: true, recursive: true });
 }

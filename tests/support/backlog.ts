@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { onTestFinished } from "vitest";
 import { BacklogStore } from "../../services/backlog/store.ts";
-import { resolvePaths } from "../../services/project/paths.ts";
+import { resolvePaths } from "../../services/store/paths.ts";
 
 /** A backlog in a scratch folder, for tests that call the services and need no git or agent. */
 export function createBacklog(items: object[] = [], verify = "npm test") {

@@ -4,7 +4,7 @@ import { loopMachine } from "../../machines/loop-machine.ts";
 import { awaitsHuman } from "../../schemas/item-facts.ts";
 import type { RunOptions } from "../../schemas/run-options.ts";
 import { isLive } from "../../schemas/state.ts";
-import { isItemActor, loopStateOf, pathOf } from "../../services/state/loop-state.ts";
+import { isItemActor, loopStateOf, pathOf } from "../../services/run/journal/loop-state.ts";
 import { AGENT, agentResult, optionsWith, START } from "./chart-facts.ts";
 import { item } from "./project.ts";
 

@@ -1,6 +1,6 @@
 import { plain, plural } from "../../../schemas/text.ts";
 import { diagnose } from "../../../services/doctor/diagnose.ts";
-import { commandFor } from "../../../services/project/paths.ts";
+import { commandFor } from "../../../services/store/paths.ts";
 import type { Output } from "../../frame/output.ts";
 import { table } from "../../frame/table.ts";
 import type { Args } from "../../frame/verb.ts";

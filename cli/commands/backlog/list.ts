@@ -1,4 +1,4 @@
-import { commandFor } from "../../../services/project/paths.ts";
+import { commandFor } from "../../../services/store/paths.ts";
 import { BacklogStore } from "../../../services/backlog/store.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";

@@ -1,5 +1,5 @@
-import { type BacklogPaths, commandFor } from "../../../services/project/paths.ts";
-import { inspectLock } from "../../../services/state/run-lock.ts";
+import { type BacklogPaths, commandFor } from "../../../services/store/paths.ts";
+import { inspectLock } from "../../../services/store/run-lock.ts";
 
 /** What gets newly pending items worked on. */
 export function nextStep(paths: BacklogPaths, verb: "loop run" | "resume"): string {

@@ -1,10 +1,10 @@
 import { RaufError } from "../../../schemas/error.ts";
 import { oneLine, plain, plural } from "../../../schemas/text.ts";
 import { addItems } from "../../../services/backlog/add-items.ts";
-import { type Plan, readPlan, savedPlanFile } from "../../../services/backlog/plan/plan-file.ts";
-import { proposePlan } from "../../../services/backlog/plan/propose-plan.ts";
+import { type Plan, readPlan, savedPlanFile } from "../../../services/plan/plan-file.ts";
+import { proposePlan } from "../../../services/plan/propose-plan.ts";
 import { BacklogStore } from "../../../services/backlog/store.ts";
-import { commandFor } from "../../../services/project/paths.ts";
+import { commandFor } from "../../../services/store/paths.ts";
 import { remove } from "../../../services/system/files.ts";
 import { canAsk, confirm } from "../../frame/confirm.ts";
 import type { Output } from "../../frame/output.ts";

@@ -1,5 +1,5 @@
 import { plural } from "../../../schemas/text.ts";
-import { resetBacklog } from "../../../services/backlog/reset-backlog.ts";
+import { resetBacklog } from "../../../services/run/reset-backlog.ts";
 import { BacklogStore } from "../../../services/backlog/store.ts";
 import { confirm } from "../../frame/confirm.ts";
 import type { Output } from "../../frame/output.ts";

@@ -1,4 +1,4 @@
-import { getSetting } from "../../../services/project/edit-config.ts";
+import { getSetting } from "../../../services/store/edit-config.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";
 import type * as verbs from "../../verbs/settings.ts";

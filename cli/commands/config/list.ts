@@ -1,5 +1,5 @@
 import { oneLine } from "../../../schemas/text.ts";
-import { effectiveConfig, withoutSecrets } from "../../../services/project/edit-config.ts";
+import { effectiveConfig, withoutSecrets } from "../../../services/store/edit-config.ts";
 import type { Output } from "../../frame/output.ts";
 import { table } from "../../frame/table.ts";
 import { settingText } from "./setting-text.ts";

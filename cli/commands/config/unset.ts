@@ -1,5 +1,5 @@
-import { setSetting } from "../../../services/project/edit-config.ts";
-import { toolConfigFile } from "../../../services/project/settings.ts";
+import { setSetting } from "../../../services/store/edit-config.ts";
+import { toolConfigFile } from "../../../services/store/settings.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";
 import type * as verbs from "../../verbs/settings.ts";

@@ -1,6 +1,6 @@
 import { oneLine, plural } from "../../../schemas/text.ts";
 import { init } from "../../../services/install/init.ts";
-import { commandFor, resolvePaths } from "../../../services/project/paths.ts";
+import { commandFor, resolvePaths } from "../../../services/store/paths.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";
 import type * as verbs from "../../verbs/projects.ts";

@@ -1,6 +1,6 @@
 import { oneLine } from "../../../schemas/text.ts";
 import { install } from "../../../services/install/install.ts";
-import { resolvePaths } from "../../../services/project/paths.ts";
+import { resolvePaths } from "../../../services/store/paths.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";
 import type * as verbs from "../../verbs/projects.ts";

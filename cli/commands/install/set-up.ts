@@ -1,7 +1,7 @@
 import { shellWord } from "../../../schemas/text.ts";
 import { canonicalProvider } from "../../../services/agent/agent-choice.ts";
 import type { InstallRequest } from "../../../services/install/install.ts";
-import { type BacklogPaths, commandFor } from "../../../services/project/paths.ts";
+import { type BacklogPaths, commandFor } from "../../../services/store/paths.ts";
 import type { Args } from "../../frame/verb.ts";
 import type * as verbs from "../../verbs/projects.ts";
 

@@ -1,5 +1,5 @@
-import { resolvePaths } from "../../../services/project/paths.ts";
-import { requireMarker } from "../../../services/project/settings.ts";
+import { resolvePaths } from "../../../services/store/paths.ts";
+import { requireMarker } from "../../../services/store/settings.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";
 import type * as verbs from "../../verbs/projects.ts";

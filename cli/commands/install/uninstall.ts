@@ -1,7 +1,7 @@
 import { oneLine } from "../../../schemas/text.ts";
 import { uninstall } from "../../../services/install/uninstall.ts";
-import { resolvePaths } from "../../../services/project/paths.ts";
-import { requireMarker } from "../../../services/project/settings.ts";
+import { resolvePaths } from "../../../services/store/paths.ts";
+import { requireMarker } from "../../../services/store/settings.ts";
 import { confirm } from "../../frame/confirm.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";

@@ -1,5 +1,5 @@
 import { previewUpdate, update } from "../../../services/install/install.ts";
-import { commandFor, resolvePaths } from "../../../services/project/paths.ts";
+import { commandFor, resolvePaths } from "../../../services/store/paths.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";
 import type * as verbs from "../../verbs/projects.ts";

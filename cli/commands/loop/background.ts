@@ -3,7 +3,7 @@ import { messageOf, RaufError } from "../../../schemas/error.ts";
 import type { LoopEvent } from "../../../schemas/events.ts";
 import type { RunHandle } from "../../../services/run/run-request.ts";
 import { type DetachedReply, detachedRequestSchema } from "../../../services/run/start-detached.ts";
-import { appendLogLine } from "../../../services/state/text-log.ts";
+import { appendLogLine } from "../../../services/store/text-log.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";
 import { hostRun } from "../../run/host-run.ts";

@@ -1,5 +1,5 @@
 import { RaufError } from "../../../schemas/error.ts";
-import { commandFor } from "../../../services/project/paths.ts";
+import { commandFor } from "../../../services/store/paths.ts";
 import { sendControl } from "../../../services/run/send-control.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";

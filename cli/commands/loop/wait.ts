@@ -1,4 +1,4 @@
-import { waitForEvent } from "../../../services/status/wait-for-event.ts";
+import { waitForEvent } from "../../../services/report/wait-for-event.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";
 import type { wait } from "../../verbs/watching.ts";

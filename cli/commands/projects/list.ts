@@ -1,5 +1,5 @@
 import { oneLine } from "../../../schemas/text.ts";
-import { discoverProjects, projectsRoot } from "../../../services/status/projects.ts";
+import { discoverProjects, projectsRoot } from "../../../services/report/projects.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";
 import type { projectsList } from "../../verbs/watching.ts";

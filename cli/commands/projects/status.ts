@@ -3,7 +3,7 @@ import {
   discoverProjects,
   projectsRoot,
   projectStatus,
-} from "../../../services/status/projects.ts";
+} from "../../../services/report/projects.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";
 import type { projectsStatus } from "../../verbs/watching.ts";

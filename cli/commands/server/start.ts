@@ -1,7 +1,7 @@
 import { RaufError } from "../../../schemas/error.ts";
 import { spawnDetached } from "../../../services/process/spawn-detached.ts";
 import { dashboardSchema, findDashboard } from "../../../services/server/dashboard-record.ts";
-import { projectsRoot } from "../../../services/status/projects.ts";
+import { projectsRoot } from "../../../services/report/projects.ts";
 import type { Output } from "../../frame/output.ts";
 import type { Args } from "../../frame/verb.ts";
 import type * as verbs from "../../verbs/server.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { resolvePaths } from "../../../services/project/paths.ts";
+import { resolvePaths } from "../../../services/store/paths.ts";
 import { sendControl } from "../../../services/run/send-control.ts";
 import { check } from "../support/check.ts";
 import { startDashboard } from "../support/dashboard.ts";

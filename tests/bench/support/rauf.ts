@@ -1,6 +1,6 @@
 import type { Item } from "../../../schemas/backlog.ts";
 import type { LoopEvent } from "../../../schemas/events.ts";
-import { readEvents } from "../../../services/status/event-log.ts";
+import { readEvents } from "../../../services/events/event-log.ts";
 import { faultOf } from "./agent.ts";
 import { check } from "./check.ts";
 import { createProject, type Runner, type Workload } from "./runner.ts";

@@ -1,6 +1,6 @@
 import { closeSync, openSync, statSync, writeSync } from "node:fs";
 import type { EventBody, LoopEvent } from "../../../schemas/events.ts";
-import { formatLogLine } from "../../../services/state/text-log.ts";
+import { formatLogLine } from "../../../services/store/text-log.ts";
 import { check } from "./check.ts";
 import { checkLanded, EVENTS, eventsOf, PROGRESS, rauf, writeBacklog } from "./rauf.ts";
 import { createProject } from "./runner.ts";

@@ -1,0 +1,53 @@
+import path from "node:path";
+import { RaufError } from "../../schemas/error.ts";
+import type { RunFlags } from "../../schemas/run-options.ts";
+import { shellWord } from "../../schemas/text.ts";
+import type { BacklogPaths } from "../store/paths.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { git, tryGit } from "../git/git.ts";
+import { gitIn, notReady } from "./readiness.ts";
+
+const PROTECTED_BRANCHES = ["main", "master"];
+
+/** The branch that a new run works on. It is the current one, or does not exist yet. */
+export async function chooseBranch(
+  paths: BacklogPaths,
+  checkout: Checkout,
+  current: string,
+  { createBranch, force }: RunFlags,
+): Promise<string> {
+  const { top } = checkout;
+  const exists = async (name: string) =>
+    (await tryGit(top, ["show-ref", "--verify", "--quiet", `refs/heads/${name}`])).ok;
+
+  if (createBranch !== undefined && createBranch !== current) {
+    if (!(await tryGit(top, ["check-ref-format", "--branch", createBranch])).ok) {
+      const message = `${createBranch} cannot be the name of a branch. Give --create-branch another.`;
+      throw new RaufError("USAGE_ERROR", message);
+    }
+    if (!(await exists(createBranch))) return createBranch;
+    throw notReady(
+      `The branch ${createBranch} exists already. Choose another name, or run: ${gitIn(checkout)} switch ${shellWord(createBranch)}`,
+    );
+  }
+  if (force || createBranch !== undefined || !PROTECTED_BRANCHES.includes(current)) return current;
+
+  const folder = paths.root === paths.stateDir ? "" : path.basename(paths.root);
+  const words = `${folder} ${new Date().toISOString().slice(0, 10)}`.match(/[\p{L}\d]+/gu) ?? [];
+  // git cannot have both a branch `rauf` and branches under `rauf/`.
+  const stem = `rauf${(await exists("rauf")) ? "-" : "/"}${words.join("-")}`;
+  let name = stem;
+  for (let number = 2; await exists(name); number++) name = `${stem}-${number}`;
+  return name;
+}
+
+/** Absent when HEAD is detached. */
+export async function currentBranch(top: string): Promise<string | undefined> {
+  return (await git(top, ["branch", "--show-current"])) || undefined;
+}
+
+export function leftTheBranch(checkout: Pick<Checkout, "top">, branch: string): RaufError {
+  return notReady(
+    `The checkout is no longer on the run's branch. Run: ${gitIn(checkout)} switch ${shellWord(branch)}`,
+  );
+}

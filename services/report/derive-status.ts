@@ -1,0 +1,113 @@
+import { existsSync } from "node:fs";
+import { RaufError } from "../../schemas/error.ts";
+import { summarize } from "../../schemas/item-facts.ts";
+import { isLive, iterationStatusSchema, loopStateSchema } from "../../schemas/state.ts";
+import {
+  type DerivedLoopState,
+  derivedLoopStateSchema,
+  type DerivedStatus,
+  type LockSummary,
+} from "../../schemas/status.ts";
+import { BacklogStore } from "../backlog/store.ts";
+import type { BacklogPaths } from "../store/paths.ts";
+import { inspectLock } from "../store/run-lock.ts";
+import { readOwnJson } from "../system/json-file.ts";
+import { type KnownState, stateFromLog } from "./status-from-log.ts";
+
+const FRESH_SECONDS = 60;
+
+/** The status of a backlog, from its files alone. A caller that asks often passes its own store. */
+export function deriveStatus(paths: BacklogPaths, store = new BacklogStore(paths)): DerivedStatus {
+  const first = observe(paths);
+  // A run that ended between the two reads of `observe` would look like a crash.
+  const { state, stateSource, lock, crashed } = first.crashed ? observe(paths) : first;
+  const installed = lock.alive || existsSync(paths.marker);
+  const { items, problem } = readItems(store, installed && !state);
+  const live = state !== undefined && isLive(state.status) && lock.alive;
+  const failure = crashed ? "The runner died in the middle of the run." : problem;
+  const failed = failure !== undefined && !live;
+  const backlogSummary = summarize(items);
+  // The log's last line counts only that run's questions, and an earlier one may still be open.
+  if (
+    stateSource === "log-parsing" &&
+    state?.status === "complete" &&
+    backlogSummary.needsHuman > 0
+  ) {
+    state.status = "paused_human";
+  }
+  return {
+    statusSchemaVersion: "1",
+    loopState: installed ? (failed ? "ERROR" : loopStateOf(state)) : "NOT_INSTALLED",
+    stateSource,
+    iteration: state?.iteration ?? null,
+    maxIterations: state?.maxIterations ?? null,
+    currentItem: state?.currentItem ?? null,
+    activeItems: live ? (state.activeItems ?? []) : [],
+    lastSignal: state?.lastSignal ?? null,
+    startedAt: state?.startedAt ?? null,
+    elapsed: secondsBetween(state?.startedAt, live ? new Date().toISOString() : state?.updatedAt),
+    backlogSummary,
+    lock,
+    health: live ? readHealth(paths) : null,
+    sleepUntil: state?.sleepUntil ?? undefined,
+    error: installed ? (failure ?? state?.error ?? undefined) : undefined,
+    branch: state?.branch,
+    reviewPending: state?.reviewPending || undefined,
+    ...state?.spend,
+    costIsEstimate: state?.costIsEstimate,
+  };
+}
+
+function observe(paths: BacklogPaths) {
+  const saved = readOwnJson(paths.state, loopStateSchema);
+  const known = saved ?? stateFromLog(paths.log);
+  const lock = inspectLock(paths);
+  const stateSource: DerivedStatus["stateSource"] = saved
+    ? "state.json"
+    : known
+      ? "log-parsing"
+      : "none";
+  const state = startingState(known, lock) ?? known;
+  const crashed = state !== undefined && isLive(state.status) && !lock.alive;
+  return { state, stateSource, lock, crashed };
+}
+
+/** A runner takes the lock before it writes a state. Until then the files are the last run's. */
+function startingState(known: KnownState | undefined, lock: LockSummary): KnownState | undefined {
+  const { alive, startedAt } = lock;
+  if (!alive || startedAt === null || (known && isLive(known.status))) return undefined;
+  return startedAt > (known?.updatedAt ?? "") ? { status: "starting", startedAt } : undefined;
+}
+
+export function loopStateOf(state: KnownState | undefined): DerivedLoopState {
+  if (state?.status === "starting") return "RUNNING";
+  return derivedLoopStateSchema.parse(state?.status.toUpperCase() ?? "IDLE");
+}
+
+/** No backlog and no trace of a run is a mistake in the command, not a state of the loop. */
+function readItems(store: BacklogStore, mustExist: boolean) {
+  try {
+    return { items: store.read().items };
+  } catch (error) {
+    if (!(error instanceof RaufError) || (mustExist && error.code === "FILE_NOT_FOUND"))
+      throw error;
+    return { items: [], problem: error.message };
+  }
+}
+
+function readHealth(paths: BacklogPaths): DerivedStatus["health"] {
+  const iteration = readOwnJson(paths.iterationStatus, iterationStatusSchema);
+  if (!iteration) return null;
+  const now = new Date().toISOString();
+  return {
+    stuckWarning: iteration.stuckWarning,
+    iterationFresh: (secondsBetween(iteration.updatedAt, now) ?? Infinity) < FRESH_SECONDS,
+    lastActivityAt: iteration.lastActivityAt,
+    secondsSinceActivity: secondsBetween(iteration.lastActivityAt, now) ?? 0,
+  };
+}
+
+function secondsBetween(start = "", end = ""): number | null {
+  const ms = Date.parse(end) - Date.parse(start);
+  return Number.isNaN(ms) ? null : Math.max(0, Math.floor(ms / 1000));
+}

@@ -1,0 +1,44 @@
+import type { Report } from "../../schemas/report.ts";
+import { formatTime } from "../../schemas/format.ts";
+import type { DerivedStatus } from "../../schemas/status.ts";
+import { shellWord } from "../../schemas/text.ts";
+import { type BacklogPaths, commandFor } from "../store/paths.ts";
+import { lastEvent } from "../events/event-log.ts";
+
+/** What a person would do now, the most useful first. */
+export function nextSteps(paths: BacklogPaths, status: DerivedStatus): Report["next"] {
+  const step = (what: string, verb: string, ...rest: string[]) => ({
+    what,
+    command: commandFor(paths, verb, ...rest),
+  });
+  const { pending, inProgress, blocked, deferred, total } = status.backlogSummary;
+  const report = step(blocked > 0 ? "See what is left, and why" : "See what was done", "report");
+  if (status.lock.alive) return [step("Watch it", "follow"), step("Stop it", "loop stop")];
+  switch (status.loopState) {
+    case "NOT_INSTALLED":
+      return [{ what: "Set it up", command: `rauf install ${shellWord(paths.projectPath)}` }];
+    case "ERROR":
+      return [step("To continue", "resume")];
+    case "PAUSED_HUMAN":
+    case "COMPLETE":
+    case "IDLE":
+      if (total === 0) return [step("Add an item", "backlog add", "--title", "What to do")];
+      if (blocked > deferred) return [report];
+      break;
+    default:
+  }
+  if (pending + inProgress + deferred === 0 && !status.reviewPending) return [report];
+  if (status.loopState === "IDLE") return [step("Start the loop", "loop run")];
+  const waits = status.sleepUntil && Date.parse(status.sleepUntil) > Date.now();
+  return [
+    step(waits ? `Continue after ${formatTime(status.sleepUntil ?? "")}` : "Continue", "resume"),
+  ];
+}
+
+/** The error or the limit that ended the last run. */
+export function stoppedBecause(paths: BacklogPaths, status: DerivedStatus): string | undefined {
+  if (status.error !== undefined || status.lock.alive) return status.error;
+  const end = lastEvent(paths.eventsLog);
+  const current = end?.type === "loop_limited" && end.status.toUpperCase() === status.loopState;
+  return current ? end.reason : undefined;
+}

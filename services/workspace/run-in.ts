@@ -1,0 +1,42 @@
+import type { SandboxNeeds } from "../../providers/provider.ts";
+import { WITHOUT_GIT_LOCATION } from "../git/git.ts";
+import { runProcess, type StartProcess } from "../process/run-process.ts";
+import { runShell, type ShellResult } from "../process/run-shell.ts";
+import { redirectPaths, redirectedVariables } from "./environment/redirect.ts";
+import { locate, type Workspace } from "./workspace.ts";
+
+/** The one way to run anything in a workspace: an agent, set-up, verify or a hook. */
+export function starterFor(
+  workspace: Workspace,
+  itemId: string,
+  _needs?: SandboxNeeds,
+): StartProcess {
+  const env = {
+    ...WITHOUT_GIT_LOCATION,
+    ...redirectedVariables(workspace),
+    RAUF_ITEM_ID: itemId,
+    RAUF_SLOT: String(workspace.slot),
+  };
+  return (request) => runProcess({ ...request, env: { ...env, ...request.env } });
+}
+
+export interface CommandRequest {
+  itemId: string;
+  signal?: AbortSignal;
+  onOutput?: (chunk: Buffer) => void;
+}
+
+/** Runs a shell command of the project in the workspace's copy of the project's folder. */
+export async function runCommandIn(
+  workspace: Workspace,
+  command: string,
+  { itemId, ...request }: CommandRequest,
+): Promise<ShellResult> {
+  const { timeoutMs, redact } = workspace.settings;
+  const result = await runShell(
+    redirectPaths(workspace, command),
+    { ...request, cwd: locate(workspace, workspace.projectPath), timeoutMs },
+    starterFor(workspace, itemId),
+  );
+  return { ...result, outputTail: redact(result.outputTail) };
+}
