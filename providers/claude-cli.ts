@@ -38,6 +38,8 @@ export const claudeCli: Provider = {
   install: "Install it: npm install -g @anthropic-ai/claude-code",
   login: LOGIN,
   reportsCost: true,
+  reportsTokens: true,
+  hasEffort: true,
   read: readClaude,
   hint: rootHint,
 

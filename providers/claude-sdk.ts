@@ -43,6 +43,8 @@ export const claudeSdk: Provider = {
   login: LOGIN,
   pays: `The API key in ${KEY} pays, by the token.`,
   reportsCost: true,
+  reportsTokens: true,
+  hasEffort: true,
   narrates: true,
   read: (event) => [...readClaude(event), ...readSignal(event)],
   hint: rootHint,

@@ -39,6 +39,8 @@ export const codex: Provider = {
   login: "Log in: codex login (or set CODEX_API_KEY).",
   pays: "The plan or key that Codex is set up with pays.",
   reportsCost: false,
+  reportsTokens: true,
+  hasEffort: true,
 
   setUp(settings) {
     const config = configSchema.parse(settings);

@@ -14,6 +14,8 @@ export const copilot: Provider = {
   login: "Log in: copilot login (or set COPILOT_GITHUB_TOKEN).",
   pays: "The Copilot plan or key that Copilot CLI is set up with pays.",
   reportsCost: false,
+  reportsTokens: true,
+  hasEffort: true,
 
   setUp: (settings) =>
     commandSetup(commonConfig.parse(settings), {

@@ -11,6 +11,8 @@ export const gemini: Provider = {
   login: "Run gemini once to log in (or set GEMINI_API_KEY).",
   pays: "The Google account or key that Gemini CLI is set up with pays.",
   reportsCost: false,
+  reportsTokens: true,
+  hasEffort: false,
 
   setUp: (settings) =>
     commandSetup(commonConfig.parse(settings), {

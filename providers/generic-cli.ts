@@ -17,6 +17,8 @@ export const genericCli: Provider = {
   install: "Install it, or correct providerConfig.binary in .rauf.json.",
   login: "Log in to the agent, or check its key.",
   reportsCost: false,
+  reportsTokens: false,
+  hasEffort: false,
 
   setUp(settings) {
     const { binary, args, env, ...config } = configSchema.parse(settings);

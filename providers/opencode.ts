@@ -35,6 +35,10 @@ export const opencode: Provider = {
   login: "Log in: opencode auth login (or set your model provider's API key).",
   pays: "The subscription or key that opencode is set up with pays.",
   reportsCost: true,
+  costCaveat:
+    "opencode does not report what its sub-agents spend, so the real cost can pass --max-cost.",
+  reportsTokens: true,
+  hasEffort: true,
 
   setUp: (settings) =>
     commandSetup(commonConfig.parse(settings), {

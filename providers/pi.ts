@@ -33,6 +33,8 @@ export const pi: Provider = {
   login: "Run pi and type /login, or set your model provider's API key.",
   pays: "The subscription or key that pi is set up with pays.",
   reportsCost: true,
+  reportsTokens: true,
+  hasEffort: true,
 
   setUp: (settings) =>
     commandSetup(commonConfig.parse(settings), {

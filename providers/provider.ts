@@ -17,6 +17,11 @@ export interface Provider {
   /** Whose account pays, as a sentence, unless `account` knows better. */
   pays?: string;
   reportsCost: boolean;
+  /** Why a limit on cost cannot fully hold although the agent reports one, as a sentence. */
+  costCaveat?: string;
+  reportsTokens: boolean;
+  /** Whether the agent can be told how hard to think. */
+  hasEffort: boolean;
   /** Whether what it says and does is also reported as `llm_progress`. */
   narrates?: boolean;
   /** Throws a ZodError if the configuration is not valid. */

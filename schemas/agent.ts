@@ -70,6 +70,8 @@ export interface AgentResult {
   signal: Signal;
   /** Absent when the provider saw nothing wrong, or nothing that it recognises. */
   failure?: AgentFailure;
+  /** The failure was read from stderr, where the agent's tools may have printed it. */
+  failureIsGuessed?: true;
   /** The end of the main agent's own text. */
   textTail: string;
   /** The end of the agent's error text: unrecognised errors in its stream, then stderr. */

@@ -1,12 +1,15 @@
 import { accessSync, constants, statSync } from "node:fs";
 import path from "node:path";
+import type { Provider } from "../../providers/provider.ts";
 import { shellWord } from "../../schemas/text.ts";
 import { accountOf } from "./account.ts";
 import type { Agent } from "./agent-choice.ts";
 import { findLibrary } from "./library.ts";
 import { redactor } from "../system/secrets.ts";
 
-export interface AgentCheck {
+type Abilities = Pick<Provider, "reportsCost" | "costCaveat" | "reportsTokens" | "hasEffort">;
+
+export interface AgentCheck extends Abilities {
   available: boolean;
   /** Why it is not available, and the fix. */
   detail?: string;
@@ -15,12 +18,11 @@ export interface AgentCheck {
   /** Whether the agent itself says that it has a login. Most cannot be asked. */
   loggedIn: boolean;
   subscription: boolean;
-  reportsCost: boolean;
 }
 
 /** Whether an agent can start work. It makes no request to a model. */
 export async function checkAgent(agent: Agent, cwd: string): Promise<AgentCheck> {
-  const { library, install } = agent.adapter;
+  const { library, install, reportsCost, costCaveat, reportsTokens, hasEffort } = agent.adapter;
   const missing = library
     ? !findLibrary(library, cwd) && `The package ${library} was not found. ${install}`
     : missingProgram(agent, cwd);
@@ -31,7 +33,10 @@ export async function checkAgent(agent: Agent, cwd: string): Promise<AgentCheck>
     pays: account.problem ? undefined : (account.pays ?? agent.adapter.pays),
     loggedIn: account.loggedIn ?? false,
     subscription: account.subscription ?? false,
-    reportsCost: agent.adapter.reportsCost,
+    reportsCost,
+    costCaveat,
+    reportsTokens,
+    hasEffort,
   };
 }
 
