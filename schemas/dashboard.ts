@@ -4,6 +4,7 @@ import type { Item } from "./backlog.ts";
 import type { EventOf } from "./events.ts";
 import type { Outcome } from "./report.ts";
 import type { DerivedStatus } from "./status.ts";
+import type { Attempt } from "./timeline.ts";
 import type { ToolConfig } from "./tool-config.ts";
 
 export type Reply<T> =
@@ -29,32 +30,11 @@ export interface ItemRow extends Pick<Item, "id" | "title" | "type" | "priority"
   reason?: string;
 }
 
-/** Times are milliseconds since the epoch. What is still going on has no end. */
-export interface Span {
-  start: number;
-  end?: number;
-}
-
-export interface Attempt extends Span {
-  itemId: string;
-  title: string;
-  /** Absent for the review pass, which has no worker. */
-  slot?: number;
-  number: number;
-  /** The `seq` of its first event. */
-  seq: number;
-  outcome?: "done" | "failed" | "blocked" | "deferred" | "needs_human" | "interrupted";
-  reason?: string;
-  provider?: string;
-  phases: (Span & { kind: "agent" | "verify" })[];
-  spend?: Spend;
-  /** The `seq` of its last `verify_finished`. */
-  verifySeq?: number;
-}
-
-/** What the agent of a running item last did. */
+/** What is being done on an item in flight. */
 export interface Activity {
   itemId: string;
+  stage?: string;
+  /** The last tool call, or the verify command. */
   doing?: string;
   spend?: Spend;
 }

@@ -13,9 +13,11 @@ export type Outcome =
 
 /** What the event logs say about an item, over all runs. */
 export interface ItemEffort extends Partial<Spend> {
+  /** The turns of an agent, also those that were cut short. */
   attempts: number;
-  /** The time in flight, without the time spent parked. */
+  /** The time in flight, without waits. With `endUnknown`, a runner died and it may have been more. */
   durationMs: number;
+  endUnknown?: boolean;
   /** The last result. `unchecked` is done with no verify command. */
   verify?: "passed" | "failed" | "unchecked";
   commitSha?: string;
@@ -42,7 +44,7 @@ export interface Report {
   /** Why the last run stopped short, if a limit or an error stopped it. */
   stoppedBecause?: string;
   /** Of the runs that were read, review passes included. */
-  totals: Spend & { runs: number; durationMs: number };
+  totals: Spend & { runs: number; durationMs: number; endUnknown?: boolean };
   review?: { itemsCreated?: number; summary: string; failed: boolean };
   items: ItemReport[];
   next: { what: string; command: string }[];

@@ -17,3 +17,9 @@ export const STATE_LABELS: Record<DerivedLoopState, { label: string; tone: Tone 
   ERROR: { label: "Error", tone: "danger" },
   NOT_INSTALLED: { label: "Not Installed", tone: "neutral" },
 };
+
+/** One word for a state of the item's chart, such as `checking.verifying`. */
+export function stageOf(state: string): string {
+  const name = state.slice(state.lastIndexOf(".") + 1);
+  return name === "executing" ? "working" : name.replaceAll("_", " ");
+}

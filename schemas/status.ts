@@ -46,7 +46,10 @@ export const derivedStatusSchema = z.object({
   activeItems: z.array(activeItemSchema),
   lastSignal: z.string().nullable(),
   startedAt: z.string().nullable(),
+  /** The seconds in which an attempt was under way. Sleeps and other waits are left out. */
   elapsed: z.number().nullable(),
+  /** A runner died in an attempt, so `elapsed` is the least that it can have been. */
+  endUnknown: z.boolean().optional(),
   backlogSummary: backlogSummarySchema,
   lock: lockSummarySchema,
   health: z

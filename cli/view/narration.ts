@@ -41,7 +41,9 @@ export function narrate(event: LoopEvent, colors: Colors, verbose = false): stri
   if (!verbose && !MARKS.has(event.type)) return [];
   const text = textOf(event);
   if (text === undefined) return [];
-  const warns = event.type === "notice" && event.level === "warning";
+  const warns =
+    (event.type === "notice" && event.level === "warning") ||
+    (event.type === "item_blocked" && event.deferred);
   const [mark, tone] = warns
     ? (["!", "warning"] as const)
     : (MARKS.get(event.type) ?? [" ", "neutral"]);
@@ -61,7 +63,11 @@ function textOf(event: LoopEvent): string | undefined {
     return oneLine(`Item ${event.itemId}, attempt ${event.attempt}: ${event.title}`);
   }
   if (event.type === "item_blocked") {
-    return describeEvent({ ...event, reason: event.reason.split("\n", 1).join() });
+    const outcome = event.deferred ? "deferred" : "blocked";
+    return oneLine(`Item ${event.itemId} ${outcome}: ${event.reason.split("\n", 1).join()}`, 1000);
+  }
+  if (event.type === "item_retried" && "conflict" in event && event.conflict) {
+    return oneLine(`Item ${event.itemId} goes back to its agent: ${event.reason}`, 1000);
   }
   if (event.type !== "llm_tool_activity") return describeEvent(event);
   const { itemId, toolName, detail = "", phase } = event;

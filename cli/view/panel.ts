@@ -1,13 +1,17 @@
+import type { Activity } from "../../schemas/dashboard.ts";
 import { formatCost, formatCount, formatDuration, formatTime } from "../../schemas/format.ts";
 import { oneLine } from "../../schemas/text.ts";
+import { type Attempt, formatWorked, timeWorked } from "../../schemas/timeline.ts";
+import { spendOf } from "../../services/events/run-log.ts";
 import type { Colors } from "../frame/output.ts";
 import { fit } from "./fit.ts";
 import type { Size } from "./live-region.ts";
-import type { RunPicture, Worker } from "./run-picture.ts";
+import type { RunPicture } from "./run-picture.ts";
 import { dotted } from "./tones.ts";
 
 const LONGEST_ID = 12;
-const STAGE_WIDTH = "recovering".length;
+const STAGE_WIDTH = "inspecting".length;
+const SET_ASIDE = new Set<Attempt["outcome"]>(["blocked", "deferred", "needs_human"]);
 
 /** The lines at the bottom of the terminal: progress, then each item in flight or the countdown. */
 export function renderPanel(
@@ -16,17 +20,22 @@ export function renderPanel(
   colors: Colors,
   now = Date.now(),
 ): string[] {
-  const { done, total, setAside, costUsd, startedAt, sleepUntil, stopping } = picture;
+  const { run, activities, done, total, stopping } = picture;
+  const attempts = run.attempts(true);
+  const latest = [...new Map(attempts.map((attempt) => [attempt.itemId, attempt])).values()];
+  const setAside = latest.filter(({ outcome }) => SET_ASIDE.has(outcome)).length;
+  const { costUsd } = spendOf(attempts);
+  const sleepUntil = run.sleep?.sleepUntil;
   const facts = dotted(
     `${done}/${total} done`,
-    setAside.size && colors.yellow(`${setAside.size} set aside`),
-    startedAt && !sleepUntil && formatDuration(now - startedAt),
+    setAside && colors.yellow(`${setAside} set aside`),
+    formatWorked(timeWorked(attempts), now),
     costUsd && formatCost(costUsd),
     stopping && colors.yellow("stopping"),
   );
   const lines = [
     "",
-    `${bar(picture, Math.min(30, Math.floor(size.columns / 3)), colors)} ${facts}`,
+    `${bar(picture, setAside, Math.min(30, Math.floor(size.columns / 3)), colors)} ${facts}`,
   ];
   if (sleepUntil) {
     const left = formatDuration(Math.floor((Date.parse(sleepUntil) - now) / 1000) * 1000);
@@ -37,23 +46,23 @@ export function renderPanel(
     );
   }
 
-  const workers = [...picture.workers];
+  const workers = latest.filter(({ end }) => end === undefined);
   const room = Math.max(1, size.rows - lines.length - 2);
   const shown = workers.slice(0, room);
-  const idWidth = Math.min(LONGEST_ID, Math.max(0, ...shown.map(([id]) => id.length)));
-  for (const [id, worker] of shown) {
-    lines.push(
-      `${colors.bold(fit(oneLine(id), idWidth))} ${workerLine(worker, size.columns - idWidth - 1, colors, now)}`,
-    );
+  const idWidth = Math.min(LONGEST_ID, Math.max(0, ...shown.map(({ itemId }) => itemId.length)));
+  for (const attempt of shown) {
+    const worker = { ...attempt, ...activities.of(attempt.itemId) };
+    const id = colors.bold(fit(oneLine(attempt.itemId), idWidth));
+    lines.push(`${id} ${workerLine(worker, size.columns - idWidth - 1, colors, now)}`);
   }
   if (workers.length > room) lines.push(colors.dim(`… and ${workers.length - room} more`));
   return lines;
 }
 
-function bar({ done, total, setAside }: RunPicture, width: number, colors: Colors): string {
+function bar({ done, total }: RunPicture, setAside: number, width: number, colors: Colors): string {
   const cells = (count: number) =>
     Math.min(width, Math.floor((width * count) / Math.max(1, total)));
-  const [green, filled] = [cells(done), cells(done + setAside.size)];
+  const [green, filled] = [cells(done), cells(done + setAside)];
   return (
     colors.green("━".repeat(green)) +
     colors.yellow("━".repeat(filled - green)) +
@@ -61,16 +70,22 @@ function bar({ done, total, setAside }: RunPicture, width: number, colors: Color
   );
 }
 
-function workerLine(worker: Worker, columns: number, colors: Colors, now: number): string {
-  const time = formatDuration(Math.floor((now - worker.since) / 1000) * 1000).padStart(7);
-  const tokens =
-    columns < 60 ? "" : (worker.tokens ? `${formatCount(worker.tokens)} tok` : "").padStart(11);
+function workerLine(
+  worker: Attempt & Activity,
+  columns: number,
+  colors: Colors,
+  now: number,
+): string {
+  const { title, start, stage = "working", doing = "" } = worker;
+  const count = worker.spend && worker.spend.inputTokens + worker.spend.outputTokens;
+  const time = formatDuration(Math.floor((now - start) / 1000) * 1000).padStart(7);
+  const tokens = columns < 60 ? "" : (count ? `${formatCount(count)} tok` : "").padStart(11);
   const free = Math.max(0, columns - STAGE_WIDTH - time.length - tokens.length - 3);
   const titleWidth = free < 30 ? free : Math.min(50, Math.ceil(free * 0.55));
   return [
-    fit(oneLine(worker.title, 200), titleWidth),
-    colors.cyan(worker.stage.padEnd(STAGE_WIDTH)),
-    colors.dim(fit(oneLine(worker.activity, 200), Math.min(60, free - titleWidth))),
+    fit(oneLine(title, 200), titleWidth),
+    colors.cyan(fit(oneLine(stage), STAGE_WIDTH)),
+    colors.dim(fit(doing, Math.min(60, free - titleWidth))),
     time + colors.dim(tokens),
   ].join(" ");
 }

@@ -1,8 +1,9 @@
 // The wording that the closing summary, the terminal report and the Markdown report share.
-import { formatCost, formatDuration, formatSpend } from "../../schemas/format.ts";
+import { formatCost, formatSpend } from "../../schemas/format.ts";
 import type { ItemReport, Outcome, Report } from "../../schemas/report.ts";
 import type { Tone } from "../../schemas/state-labels.ts";
 import { oneLine, plural } from "../../schemas/text.ts";
+import { formatWorked } from "../../schemas/timeline.ts";
 import { dotted } from "./tones.ts";
 
 /** In the order in which they need a person. */
@@ -34,19 +35,21 @@ export function unfinishedGroups({ items }: Report) {
 
 /** A done item's cells under `DONE_COLUMNS`. */
 export function doneCells(item: ItemReport): string[] {
-  const { commitSha, filesChanged, attempts, verify, durationMs, costUsd } = item;
-  const time = durationMs === undefined ? undefined : formatDuration(durationMs);
+  const { commitSha, filesChanged, attempts, verify, costUsd } = item;
   const cost = costUsd === undefined ? undefined : formatCost(costUsd);
   const commit = commitSha && oneLine(commitSha).slice(0, 7);
-  return [commit, filesChanged, attempts, verify, time, cost].map((cell) => String(cell ?? "-"));
+  return [commit, filesChanged, attempts, verify, timeOf(item), cost].map((cell) =>
+    String(cell ?? "-"),
+  );
 }
 
 /** What has gone into an unfinished item. Empty if nothing has. */
-export function effortText({ attempts, verify, durationMs, costUsd }: ItemReport): string {
+export function effortText(item: ItemReport): string {
+  const { attempts, verify, costUsd } = item;
   return dotted(
     attempts && plural(attempts, "attempt"),
     verify && `verify ${verify}`,
-    attempts && durationMs && formatDuration(durationMs),
+    attempts && timeOf(item),
     costUsd && formatCost(costUsd),
   );
 }
@@ -56,7 +59,7 @@ export function progressText({ status, totals }: Report): string {
   const runs = totals.runs > 1 ? ` over ${totals.runs} runs` : "";
   return dotted(
     `${done} of ${plural(total, "item")} done`,
-    totals.runs && `${formatDuration(totals.durationMs)}${runs}`,
+    totals.runs && `${timeOf(totals)}${runs}`,
     status.branch && `branch ${oneLine(status.branch)}`,
   );
 }
@@ -70,4 +73,8 @@ export function closingFacts({ status, totals, review }: Report): [string, strin
     ["Cost", formatSpend(totals, status.costIsEstimate)],
   ];
   return facts.filter(([, text]) => text !== "");
+}
+
+function timeOf({ durationMs: ms, endUnknown }: Partial<Report["totals"]>): string | undefined {
+  return ms === undefined ? undefined : formatWorked({ ms, endUnknown });
 }

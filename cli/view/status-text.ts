@@ -1,7 +1,9 @@
 import { formatDuration, formatSpend, formatTime } from "../../schemas/format.ts";
 import type { Report } from "../../schemas/report.ts";
+import { stageOf } from "../../schemas/state-labels.ts";
 import type { BacklogSummary, DerivedStatus } from "../../schemas/status.ts";
 import { oneLine, plain } from "../../schemas/text.ts";
+import { formatWorked } from "../../schemas/timeline.ts";
 import type { BacklogPaths } from "../../services/store/paths.ts";
 import { nextSteps, stoppedBecause } from "../../services/report/next-steps.ts";
 import type { Colors } from "../frame/output.ts";
@@ -12,7 +14,7 @@ export function statusText(paths: BacklogPaths, status: DerivedStatus, colors: C
   const { iteration, maxIterations, elapsed, sleepUntil, health, lock, activeItems } = status;
   const since = (time: string) => formatDuration(Date.now() - Date.parse(time));
   const working = activeItems.map(({ itemId, state, attempt, provider, startedAt }) =>
-    dotted(`${itemId} ${state}`, `attempt ${attempt}`, provider, since(startedAt)),
+    dotted(`${itemId} ${stageOf(state)}`, `attempt ${attempt}`, provider, since(startedAt)),
   );
   const rows: [string, string | false | null | undefined][] = [
     ["Backlog", status.loopState !== "NOT_INSTALLED" && backlogText(status.backlogSummary)],
@@ -32,7 +34,7 @@ export function statusText(paths: BacklogPaths, status: DerivedStatus, colors: C
     dotted(
       stateLabel(colors, status.loopState),
       iteration !== null && `iteration ${iteration} of ${maxIterations}`,
-      elapsed !== null && formatDuration(elapsed * 1000),
+      elapsed !== null && formatWorked({ ms: elapsed * 1000, endUnknown: status.endUnknown }),
       lock.alive && `pid ${lock.pid}`,
     ),
     plain(stoppedBecause(paths, status) ?? ""),

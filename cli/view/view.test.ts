@@ -49,7 +49,7 @@ test("the panel shows progress and cost, and each item's stage, tool, time and t
   ]);
   expect(lines.map((line) => line.replace(/ +/g, " "))).toEqual([
     "",
-    `${"━".repeat(6)}${"─".repeat(20)} 1/4 done · 1m 05s · $1.00`,
+    `${"━".repeat(6)}${"─".repeat(20)} 1/4 done · 1m 04s · $1.00`,
     "002 Add export working Bash npm test 1m 04s 16.4k tok",
     "003 Add import verifying 58s 16.4k tok",
   ]);
@@ -102,4 +102,13 @@ test("what users and agents wrote stays text, in the terminal and in Markdown", 
     "  ````\n  a|<img src=x> `` ``` @someone fixes #1\n  # 日本語\n  ````",
   );
   expect(markdown).toContain("rauf backlog unblock . 2");
+});
+
+test("a deferred item is called deferred, and a conflict is no failed attempt", () => {
+  const told = (event: object) => narrate(JSON.parse(eventLog(START, [event])), colors)[0];
+  const blocked = { type: "item_blocked", itemId: "1", reason: "No signal.", deferred: true };
+  expect(told(blocked)).toMatch(/ ! Item 1 deferred: No signal\.$/);
+  const retried = { type: "item_retried", itemId: "1", attempt: 1, maxRetries: 3, reason: "Why." };
+  expect(told(retried)).toContain("failed attempt 1 of 3");
+  expect(told({ ...retried, conflict: true })).toMatch(/Item 1 goes back to its agent: Why\.$/);
 });

@@ -3,7 +3,7 @@ import type { BacklogPaths } from "../../services/store/paths.ts";
 import { followEvents, lastRecord, readEvents, runnerOf } from "../../services/events/event-log.ts";
 import { followLines } from "../../services/events/follow-lines.ts";
 import { buildReport } from "../../services/report/report.ts";
-import { COUNTED, countRun, type History, readHistory } from "../../services/report/run-history.ts";
+import { RunLog } from "../../services/events/run-log.ts";
 import type { Output } from "../frame/output.ts";
 import { NARRATED } from "./narration.ts";
 import { summaryText } from "./report-text.ts";
@@ -18,28 +18,23 @@ export async function watchRun(paths: BacklogPaths, out: Output, verbose = false
   const sinceSeq = verbose
     ? 0
     : Math.max(0, (lastRecord(paths.eventsLog)?.seq ?? 0) - RECENT_EVENTS);
-  let run = readHistory();
-  let count = countRun(run);
   const earlier: LoopEvent[] = [];
   try {
-    readEvents(paths.eventsLog, { types: [...NARRATED, ...COUNTED] }, (event) => {
+    readEvents(paths.eventsLog, { types: [...NARRATED, ...RunLog.types] }, (event) => {
       if (event.seq >= sinceSeq) return false;
-      count(event);
       earlier.push(event);
       return true;
     });
     view.show(earlier);
     const options = { sinceSeq, signal: out.closed, writer: runnerOf(paths) };
-    for await (const { events, replaced } of followEvents(paths.eventsLog, options)) {
-      if (replaced) count = countRun((run = readHistory()));
-      events.forEach(count);
+    for await (const { events } of followEvents(paths.eventsLog, options)) {
       view.show(events);
       await out.flush();
     }
   } finally {
     view.close();
   }
-  await printSummary(paths, out, run);
+  await printSummary(paths, out);
 }
 
 /** The same for a program: each line as it stands in the log, whether or not this version knows its type. */
@@ -51,8 +46,8 @@ export async function streamRun(paths: BacklogPaths, out: Output): Promise<void>
   }
 }
 
-export async function printSummary(paths: BacklogPaths, out: Output, run?: History): Promise<void> {
+export async function printSummary(paths: BacklogPaths, out: Output): Promise<void> {
   if (out.closed.aborted || out.quiet) return;
-  const report = await buildReport(paths, { run: run ?? readHistory([paths.eventsLog]) });
+  const report = await buildReport(paths, { lastRun: true });
   out.say(`\n${summaryText(report, out.colors)}`);
 }

@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { derivedStatusSchema } from "../../schemas/status.ts";
+import { eventLog } from "../../tests/support/events.ts";
 import { createProject, item } from "../../tests/support/project.ts";
 import { resolvePaths } from "../store/paths.ts";
 import { acquireRunLock } from "../store/run-lock.ts";
@@ -78,25 +79,26 @@ test("a broken backlog is an error, a wrong folder is refused, and no marker is 
   expect(outcome()).toBe("NOT_INSTALLED 0");
 });
 
-test("without state.json, every ending is read back from the lines that events leave in the log", () => {
-  const { paths, outcome } = setUp();
+test("without state.json, the progress comes from the text log and the ending from the events", () => {
+  const { project, paths, outcome } = setUp();
   const counts = { type: "loop_completed", completedCount: 1, blockedCount: 0 };
   const endings = {
     "COMPLETE 0": counts,
-    "PAUSED_HUMAN 3": { ...counts, needsHumanCount: 1 },
+    "PAUSED_HUMAN 3": { type: "loop_paused", reason: "needs_human", itemId: "001" },
     "PAUSED 0": { type: "loop_cancelled" },
     "WEEKLY_LIMIT 4": { type: "loop_limited", status: "weekly_limit", reason: "Out" },
     "ERROR 1": { type: "notice", level: "info", message: "Loop completed" },
   };
+  let day = 0;
   for (const [expected, ending] of Object.entries(endings)) {
-    for (const event of [
+    const events = [
       { type: "loop_started", maxIterations: 9 },
       { type: "iteration_start", iteration: 3, maxIterations: 9 },
       { type: "item_blocked", itemId: "001", reason: "x\nLoop completed" },
       ending,
-    ]) {
-      appendLogLine(paths, describeEvent(event));
-    }
+    ];
+    for (const event of events) appendLogLine(paths, describeEvent(event));
+    project.write(paths.eventsLog, eventLog(`2026-01-0${++day}T00:00:00Z`, events));
     expect(outcome()).toBe(expected);
   }
   expect(deriveStatus(paths)).toMatchObject({
@@ -105,6 +107,9 @@ test("without state.json, every ending is read back from the lines that events l
     maxIterations: 9,
     lastSignal: "blocked",
   });
+  fs.rmSync(paths.eventsLog);
+  appendLogLine(paths, "Max iterations reached (9)");
+  expect(outcome()).toBe("LIMIT_REACHED 4");
 });
 
 test("the registry lists a loop while it holds its lock, and survives a home it cannot write", () => {

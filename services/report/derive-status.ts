@@ -8,7 +8,9 @@ import {
   type DerivedStatus,
   type LockSummary,
 } from "../../schemas/status.ts";
+import { timeWorked, workedMs } from "../../schemas/timeline.ts";
 import { BacklogStore } from "../backlog/store.ts";
+import { readRun } from "../events/read-run.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { inspectLock } from "../store/run-lock.ts";
 import { readOwnJson } from "../system/json-file.ts";
@@ -27,7 +29,7 @@ export function deriveStatus(paths: BacklogPaths, store = new BacklogStore(paths
   const failure = crashed ? "The runner died in the middle of the run." : problem;
   const failed = failure !== undefined && !live;
   const backlogSummary = summarize(items);
-  // The log's last line counts only that run's questions, and an earlier one may still be open.
+  // The log does not say which questions are still open.
   if (
     stateSource === "log-parsing" &&
     state?.status === "complete" &&
@@ -45,7 +47,7 @@ export function deriveStatus(paths: BacklogPaths, store = new BacklogStore(paths
     activeItems: live ? (state.activeItems ?? []) : [],
     lastSignal: state?.lastSignal ?? null,
     startedAt: state?.startedAt ?? null,
-    elapsed: secondsBetween(state?.startedAt, live ? new Date().toISOString() : state?.updatedAt),
+    ...elapsedIn(paths, state, live),
     backlogSummary,
     lock,
     health: live ? readHealth(paths) : null,
@@ -60,7 +62,7 @@ export function deriveStatus(paths: BacklogPaths, store = new BacklogStore(paths
 
 function observe(paths: BacklogPaths) {
   const saved = readOwnJson(paths.state, loopStateSchema);
-  const known = saved ?? stateFromLog(paths.log);
+  const known = saved ?? stateFromLog(paths.log, readRun(paths.eventsLog).ending);
   const lock = inspectLock(paths);
   const stateSource: DerivedStatus["stateSource"] = saved
     ? "state.json"
@@ -77,6 +79,15 @@ function startingState(known: KnownState | undefined, lock: LockSummary): KnownS
   const { alive, startedAt } = lock;
   if (!alive || startedAt === null || (known && isLive(known.status))) return undefined;
   return startedAt > (known?.updatedAt ?? "") ? { status: "starting", startedAt } : undefined;
+}
+
+/** The time worked. Without an event log, only the time from the start to the last write is known. */
+function elapsedIn(paths: BacklogPaths, state: KnownState | undefined, live: boolean) {
+  if (!state || state.status === "starting") return { elapsed: state ? 0 : null };
+  const run = readRun(paths.eventsLog);
+  if (!run.started) return { elapsed: secondsBetween(state.startedAt, state.updatedAt) };
+  const worked = timeWorked(run.attempts(live));
+  return { elapsed: Math.floor(workedMs(worked) / 1000), endUnknown: worked.endUnknown };
 }
 
 export function loopStateOf(state: KnownState | undefined): DerivedLoopState {

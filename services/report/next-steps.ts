@@ -3,7 +3,7 @@ import { formatTime } from "../../schemas/format.ts";
 import type { DerivedStatus } from "../../schemas/status.ts";
 import { shellWord } from "../../schemas/text.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
-import { lastEvent } from "../events/event-log.ts";
+import { readRun } from "../events/read-run.ts";
 
 /** What a person would do now, the most useful first. */
 export function nextSteps(paths: BacklogPaths, status: DerivedStatus): Report["next"] {
@@ -38,7 +38,7 @@ export function nextSteps(paths: BacklogPaths, status: DerivedStatus): Report["n
 /** The error or the limit that ended the last run. */
 export function stoppedBecause(paths: BacklogPaths, status: DerivedStatus): string | undefined {
   if (status.error !== undefined || status.lock.alive) return status.error;
-  const end = lastEvent(paths.eventsLog);
+  const end = readRun(paths.eventsLog).ending;
   const current = end?.type === "loop_limited" && end.status.toUpperCase() === status.loopState;
   return current ? end.reason : undefined;
 }

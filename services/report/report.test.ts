@@ -3,7 +3,6 @@ import { attempt, completed, eventLog, landing, started } from "../../tests/supp
 import { createProject, item } from "../../tests/support/project.ts";
 import { resolvePaths } from "../store/paths.ts";
 import { buildReport } from "./report.ts";
-import { readHistory } from "./run-history.ts";
 
 const done = (id: string, completedAt: string, fields = {}) =>
   item(id, { status: "done", completedAt, ...fields });
@@ -40,9 +39,9 @@ test("a night that was resumed is reported whole: swept items, and attempts acro
     { id: "001", outcome: "done", commitSha: "sha001", attempts: 1, verify: "passed" },
     { id: "002", filesChanged: 2, attempts: 2, durationMs: 4000, costUsd: 2 },
   ]);
-  expect(report.totals).toMatchObject({ runs: 2, costUsd: 3, durationMs: 11_000 });
+  expect(report.totals).toMatchObject({ runs: 2, costUsd: 3, durationMs: 6000 });
 
-  const lastRun = await buildReport(paths, { run: readHistory([paths.eventsLog]) });
+  const lastRun = await buildReport(paths, { lastRun: true });
   expect(lastRun.items).toMatchObject([{ id: "002", attempts: 1, costUsd: 1 }]);
 });
 
@@ -101,4 +100,56 @@ test("an earlier item with the same id lends nothing, and git has the commit tha
   const { items } = await buildReport(resolvePaths(project.dir));
   expect(items[0]).toEqual({ id: "001", title: "Another", outcome: "done", commitSha });
   expect(items[1]).not.toHaveProperty("attempts");
+});
+
+const at = (time: string, event: object) => ({ ...event, timestamp: `2026-01-01T${time}Z` });
+const [selected, exited, landed] = landing("001");
+const spawned = { type: "llm_spawned", itemId: "001", provider: "x", timeoutMinutes: 60 };
+const verifying = { type: "verify_started", itemId: "001", command: "test" };
+
+async function reportOf(events: object[], fields = {}) {
+  const files = { ".rauf/events.ndjson": eventLog("2026-01-01T00:00:00Z", events) };
+  const project = createProject({ items: [item("001", fields)], files });
+  project.write(".rauf/rauf.log", "[2026-01-01 00:00:00] Loop started (maxIterations=20)\n");
+  return buildReport(resolvePaths(project.dir));
+}
+
+test("status and the report count the same time, without a sleep or the gap after a crash", async () => {
+  const { status, totals, items } = await reportOf(
+    [
+      at("00:00:00", started),
+      at("00:00:00", selected),
+      at("00:00:00", spawned),
+      at("00:01:00", exited),
+      at("00:01:01", { type: "sleep_start", sleepUntil: "2026-01-01T05:00:00Z", reason: "" }),
+      at("05:00:00", { type: "sleep_end" }),
+      at("05:00:00", selected),
+      at("05:00:00", spawned),
+      at("05:02:00", exited),
+      at("09:00:00", { ...started, restored: true }),
+      at("09:00:00", verifying),
+      at("09:00:30", landed),
+      at("09:00:31", completed()),
+    ],
+    { status: "done" },
+  );
+  expect(status).toMatchObject({ elapsed: 210, endUnknown: true });
+  expect(totals).toMatchObject({ durationMs: 210_000, endUnknown: true, costUsd: 2 });
+  expect(items).toMatchObject([{ attempts: 2, durationMs: 210_000, endUnknown: true }]);
+});
+
+test("the attempt that a halt ended is counted, and a verdict without an agent's turn is not", async () => {
+  const failed = { type: "verify_finished", itemId: "001", passed: false };
+  const turn = [selected, spawned, exited, verifying, { ...failed, durationMs: 1, outputTail: "" }];
+  const retried = { type: "item_retried", itemId: "001", attempt: 1, maxRetries: 3 };
+  const requeued = { type: "item_requeued", itemId: "001", reason: "The run halted." };
+  const halted = await reportOf([started, ...turn, retried, ...turn, requeued]);
+  expect(halted.items).toMatchObject([{ attempts: 2, verify: "failed", reason: requeued.reason }]);
+
+  const blocked = { type: "item_blocked", itemId: "001", reason: "No." };
+  const refused = await reportOf([started, ...turn, retried, blocked, completed(0, 1)], {
+    status: "blocked",
+  });
+  expect(refused.items).toMatchObject([{ attempts: 1 }]);
+  expect(refused.next).toEqual([]);
 });

@@ -1,67 +1,73 @@
-import type { Item } from "../../schemas/backlog.ts";
 import type { ItemReport, Report } from "../../schemas/report.ts";
 import { archivedIds } from "../backlog/archive.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import { belongsTo, listParked } from "../store/parked.ts";
-import type { BacklogPaths } from "../store/paths.ts";
+import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { deriveStatus } from "./derive-status.ts";
 import { findCommits } from "./find-commits.ts";
 import { nextSteps, stoppedBecause } from "./next-steps.ts";
-import { type History, type ItemHistory, logsAbout, readHistory } from "./run-history.ts";
+import { attemptsOn, effortOf, logsAbout, readHistory } from "./run-history.ts";
 import { explainUnfinished } from "./unfinished.ts";
 
-const SAME_MOMENT_MS = 60_000;
-
 interface ReportOptions {
-  /** Makes it a report of this one run, without the items that were done before it. */
-  run?: History;
+  /** Makes it a report of the last run, without the items that were done before it. */
+  lastRun?: boolean;
   store?: BacklogStore;
 }
 
 /** The backlog says what is done, the event logs what it took, and git where unfinished work is. */
 export async function buildReport(
   paths: BacklogPaths,
-  { run, store = new BacklogStore(paths) }: ReportOptions = {},
+  { lastRun, store = new BacklogStore(paths) }: ReportOptions = {},
 ): Promise<Report> {
   const backlog = store.read();
   const status = deriveStatus(paths, store);
-  const history = run ?? readHistory(logsAbout(paths, backlog.items));
+  const logs = lastRun ? [paths.eventsLog] : logsAbout(paths, backlog.items);
+  const history = readHistory(logs, status.lock.alive);
   const standings = explainUnfinished(paths, backlog.items);
-  const pastOf = (item: Item) => ownHistory(item, history.items.get(item.id));
   const unlogged = backlog.items.filter(
-    (item) => item.status === "done" && !pastOf(item)?.effort.commitSha,
+    (item) => item.status === "done" && !attemptsOn(item, history).at(-1)?.landed?.commitSha,
   );
   const [parked, commits] = await Promise.all([
     standings.size > 0 ? listParked(paths) : [],
-    findCommits(paths, run ? [] : unlogged),
+    findCommits(paths, lastRun ? [] : unlogged),
   ]);
   const parkedById = new Map(parked.map((work) => [work.itemId, work]));
 
   const listed = backlog.items.flatMap((item): ItemReport[] => {
     const { id, title } = item;
-    const past = pastOf(item);
+    const attempts = attemptsOn(item, history);
+    const effort = effortOf(attempts);
     const standing = standings.get(id);
     if (standing) {
       const work = parkedById.get(id);
       const parkedRef = work && belongsTo(work, item) ? work.ref : undefined;
-      const reason = standing.reason ?? past?.requeued;
+      const reason = standing.reason ?? attempts.at(-1)?.reason;
       const taken = status.lock.alive && item.status !== "blocked" && standing.outcome !== "stuck";
       const next = taken ? undefined : standing.next;
-      return [{ id, title, ...standing, reason, next, parkedRef, ...past?.effort }];
+      return [{ id, title, ...standing, reason, next, parkedRef, ...effort }];
     }
-    const commitSha = past?.effort.commitSha ?? commits.get(id);
-    return run && !past ? [] : [{ id, title, outcome: "done", ...past?.effort, commitSha }];
+    const commitSha = effort?.commitSha ?? commits.get(id);
+    return lastRun && !effort ? [] : [{ id, title, outcome: "done", ...effort, commitSha }];
   });
   // A resume may have swept the items that the night's first run finished.
   const ids = new Set(backlog.items.map(({ id }) => id));
-  const gone = [...history.items].filter(([id, past]) => past.completedAt && !ids.has(id));
+  const gone = [...history.items].filter(
+    ([id, attempts]) => attempts.at(-1)?.landed && !ids.has(id),
+  );
   const archived = gone.length > 0 ? archivedIds(paths) : undefined;
   const swept = gone
     .filter(([id]) => archived?.has(id))
-    .map(([id, { title, effort }]): ItemReport => ({ id, title, outcome: "done", ...effort }));
+    .map(([id, attempts]): ItemReport => {
+      return { id, title: attempts.at(-1)?.title ?? "", outcome: "done", ...effortOf(attempts) };
+    });
 
   const question = listed.find(({ outcome }) => outcome === "needs_human");
   const answer = question?.next && { what: `Answer ${question.id}`, command: question.next };
+  // Whoever reads the whole report has no use for the advice to read it.
+  const steps = nextSteps(paths, status).filter(
+    ({ command }) => lastRun || command !== commandFor(paths, "report"),
+  );
 
   return {
     project: backlog.project,
@@ -70,13 +76,6 @@ export async function buildReport(
     totals: history.totals,
     review: history.review,
     items: [...swept, ...listed],
-    next: answer && status.loopState === "PAUSED_HUMAN" ? [answer] : nextSteps(paths, status),
+    next: answer && status.loopState === "PAUSED_HUMAN" ? [answer] : steps,
   };
-}
-
-/** People replace a backlog and start again from 001, so an id alone does not name an item. */
-function ownHistory(item: Item, past: ItemHistory | undefined): ItemHistory | undefined {
-  if (!past || (item.status === "done") !== (past.completedAt !== undefined)) return undefined;
-  const apart = Math.abs(Date.parse(item.completedAt ?? "") - Date.parse(past.completedAt ?? ""));
-  return past.title === item.title || apart < SAME_MOMENT_MS ? past : undefined;
 }

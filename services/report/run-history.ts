@@ -1,37 +1,16 @@
-import { addSpend, NO_SPEND } from "../../machines/spend.ts";
-import type { Spend } from "../../schemas/agent.ts";
 import type { Item } from "../../schemas/backlog.ts";
-import { ENDING_TYPES, type LoopEvent } from "../../schemas/events.ts";
 import type { ItemEffort, Report } from "../../schemas/report.ts";
+import { type Attempt, timeWorked, workedMs } from "../../schemas/timeline.ts";
+import { lastEvent, pastRunLogs } from "../events/event-log.ts";
+import { readRun } from "../events/read-run.ts";
+import { spendOf } from "../events/run-log.ts";
 import type { BacklogPaths } from "../store/paths.ts";
-import { lastEvent, pastRunLogs, readEvents } from "../events/event-log.ts";
 
-/** A few lines per attempt. Telemetry and transitions, the bulk of a log, are never decoded. */
-export const COUNTED: LoopEvent["type"][] = [
-  "loop_started",
-  "item_selected",
-  "llm_exited",
-  "verify_finished",
-  "item_retried",
-  "item_completed",
-  "item_blocked",
-  "item_requeued",
-  "needs_human",
-  "review_completed",
-  "review_failed",
-  ...ENDING_TYPES,
-];
-
-export interface ItemHistory {
-  title: string;
-  effort: ItemEffort;
-  completedAt?: string;
-  /** Why it last went back to pending. */
-  requeued?: string;
-}
+const SAME_MOMENT_MS = 60_000;
 
 export interface History extends Pick<Report, "totals" | "review"> {
-  items: Map<string, ItemHistory>;
+  /** The attempts on each item, oldest first. */
+  items: Map<string, Attempt[]>;
 }
 
 /** The logs that concern these items, oldest first: back to a run that left nothing to do. */
@@ -52,88 +31,51 @@ export function firstCompletion(items: Item[]): number {
   return times.reduce((first, time) => Math.min(first, time), Infinity);
 }
 
-export function readHistory(logs: string[] = []): History {
-  const history: History = { items: new Map(), totals: { ...NO_SPEND, runs: 0, durationMs: 0 } };
-  for (const log of logs) readEvents(log, { types: COUNTED }, countRun(history));
-  return history;
-}
-
-/** Gives a function that adds the events of one run to a history, in their order. */
-export function countRun(history: History): (event: LoopEvent) => void {
-  const { totals, items } = history;
-  /** The time up to which each item in flight has been counted. */
-  const inFlight = new Map<string, number>();
-  let clock: number | undefined;
-  return (event) => {
-    if (!COUNTED.includes(event.type)) return;
-    const time = Date.parse(event.timestamp);
-    if (clock === undefined) totals.runs++;
-    // The time between a crash and its restore was not work.
-    if (event.type === "loop_started") inFlight.clear();
-    else totals.durationMs += time - (clock ?? time);
-    clock = time;
-
-    if (event.type === "llm_exited") Object.assign(totals, spendAfter(totals, event));
-    if (event.type === "review_failed") history.review = { summary: event.reason, failed: true };
-    if (event.type === "review_completed") {
-      history.review = { itemsCreated: event.itemsCreated, summary: event.summary, failed: false };
-    }
-    if (!("itemId" in event) || event.itemId === undefined) return;
-
-    let item = items.get(event.itemId);
+/** `alive` says whether the run of the last log still has its runner. */
+export function readHistory(logs: string[], alive = false): History {
+  const runs = logs.map(readRun).filter(({ started }) => started);
+  const attempts = runs.flatMap((run) => run.attempts(alive && run === runs.at(-1)));
+  const items = new Map<string, Attempt[]>();
+  for (const attempt of attempts.filter(({ review }) => !review)) {
+    const before = items.get(attempt.itemId) ?? [];
     // An item that starts after it was done is another item with the same id, or is being done anew.
-    if ("title" in event && (!item || item.completedAt)) {
-      item = { title: event.title, effort: { attempts: 0, durationMs: 0 } };
-      items.set(event.itemId, item);
-    }
-    if (!item) return;
-    item.effort.durationMs += time - (inFlight.get(event.itemId) ?? time);
-    if (absorb(item, event) === "left") inFlight.delete(event.itemId);
-    else inFlight.set(event.itemId, time);
-  };
-}
-
-function absorb(item: ItemHistory, event: LoopEvent): "left" | void {
-  const { effort } = item;
-  switch (event.type) {
-    case "item_selected":
-      item.title = event.title;
-      item.requeued = undefined;
-      return;
-    case "llm_exited":
-      Object.assign(effort, spendAfter(effort, event));
-      return;
-    case "verify_finished":
-      if (!event.baseline) effort.verify = event.passed ? "passed" : "failed";
-      return;
-    case "item_retried":
-      effort.attempts++;
-      return;
-    case "item_requeued":
-      item.requeued = event.reason;
-      return "left";
-    case "item_blocked":
-    case "needs_human":
-      effort.attempts++;
-      return "left";
-    case "item_completed":
-      item.completedAt = event.timestamp;
-      effort.attempts++;
-      effort.verify = event.verified ? "passed" : "unchecked";
-      effort.commitSha = event.commitSha;
-      effort.filesChanged = event.filesChanged;
-      effort.summary = event.summary;
-      return "left";
-    default:
-      return;
+    items.set(attempt.itemId, before.at(-1)?.landed ? [attempt] : [...before, attempt]);
   }
+  const end = runs.findLast((run) => run.review)?.review;
+  const review =
+    end?.type === "review_completed"
+      ? { itemsCreated: end.itemsCreated, summary: end.summary, failed: false }
+      : end && { summary: end.reason, failed: true };
+  return { items, review, totals: { ...expenseOf(attempts), runs: runs.length } };
 }
 
-function spendAfter(total: Partial<Spend>, more: Partial<Spend>): Spend {
-  const known = ({ inputTokens = 0, outputTokens = 0, costUsd }: Partial<Spend>) => ({
-    inputTokens,
-    outputTokens,
-    costUsd,
-  });
-  return addSpend(known(total), known(more));
+/** People replace a backlog and start again from 001, so an id alone does not name an item. */
+export function attemptsOn(item: Item, history: History): Attempt[] {
+  const attempts = history.items.get(item.id) ?? [];
+  const last = attempts.at(-1);
+  if (!last || (item.status === "done") !== (last.landed !== undefined)) return [];
+  const apart = Math.abs(Date.parse(item.completedAt ?? "") - Date.parse(last.landed?.at ?? ""));
+  return last.title === item.title || apart < SAME_MOMENT_MS ? attempts : [];
+}
+
+/** What went into one item. Nothing is known of an item without attempts. */
+export function effortOf(attempts: Attempt[]): ItemEffort | undefined {
+  const last = attempts.at(-1);
+  if (!last) return undefined;
+  const effort = {
+    ...expenseOf(attempts),
+    attempts: attempts.filter(({ provider }) => provider !== undefined).length,
+  };
+  if (last.landed) {
+    const { verified, commitSha, filesChanged } = last.landed;
+    const verify = verified ? "passed" : "unchecked";
+    return { ...effort, verify, commitSha, filesChanged, summary: last.reason };
+  }
+  const result = attempts.flatMap(({ phases }) => phases).findLast((phase) => phase.result)?.result;
+  return { ...effort, verify: result && (result.passed ? "passed" : "failed") };
+}
+
+function expenseOf(attempts: Attempt[]) {
+  const worked = timeWorked(attempts);
+  return { ...spendOf(attempts), durationMs: workedMs(worked), endUnknown: worked.endUnknown };
 }

@@ -1,65 +1,63 @@
-import { type LoopState, type LoopStatus, loopStatusSchema } from "../../schemas/state.ts";
+import type { LoopEvent } from "../../schemas/events.ts";
+import type { LoopState } from "../../schemas/state.ts";
 import { linesBackward, withOpenFile } from "../events/lines.ts";
 
 /** A run longer than this keeps its status, but loses its start time. */
 const MOST_LINES = 20_000;
 
-// Anchored, so that an item's title or an agent's words cannot pass for one of them.
-const STATUSES: [RegExp, LoopStatus][] = [
-  [/^Loop completed.*awaiting an answer$|^Loop paused/, "paused_human"],
-  [/^Loop completed/, "complete"],
-  [/^Max iterations reached/, "limit_reached"],
-  [/^Loop error:|^Circuit breaker:/, "error"],
-  [/^Loop cancelled/, "paused"],
-  [/^Sleeping until/, "sleeping_limit"],
-  [/^Review started/, "reviewing"],
-  [/^Loop started|^--- Iteration|^Woke up|^Review (?:completed|failed)/, "running"],
-];
-const SIGNALS: [RegExp, string][] = [
-  [/^Item [^:]+ completed: /, "clean"],
-  [/^Item [^:]+ blocked: /, "blocked"],
-  [/^Item [^:]+ needs human input: /, "needs_human"],
+/** The contract's patterns. Anchored, so that a title or an agent's words cannot pass for one. */
+const PATTERNS: [RegExp, (numbers: number[], time: string) => Partial<LoopState>][] = [
+  [
+    /^Loop started \(maxIterations=(\d+)\)/,
+    ([maxIterations], startedAt) => ({ status: "running", maxIterations, startedAt }),
+  ],
+  [
+    /^--- Iteration (\d+) \/ (\d+) ---/,
+    ([iteration, maxIterations]) => ({ status: "running", iteration, maxIterations }),
+  ],
+  [/^Item [^:]+ completed: /, () => ({ lastSignal: "clean" })],
+  [/^Item [^:]+ blocked: /, () => ({ lastSignal: "blocked" })],
+  [/^Item [^:]+ needs human input: /, () => ({ lastSignal: "needs_human" })],
+  [/^Loop completed/, (_, updatedAt) => ({ status: "complete", updatedAt })],
+  [/^Max iterations reached/, (_, updatedAt) => ({ status: "limit_reached", updatedAt })],
 ];
 
 export type KnownState = Pick<LoopState, "status"> & Partial<LoopState>;
 
-/** What `rauf.log` says about its last run, read from the end back to that run's start. */
-export function stateFromLog(file: string): KnownState | undefined {
-  const state: Partial<LoopState> = {};
+/** The last run without `state.json`: what `rauf.log` says, and its closing event if it has one. */
+export function stateFromLog(file: string, ending?: LoopEvent): KnownState | undefined {
+  let state = ending ? stateAfter(ending) : {};
   withOpenFile(file, (descriptor) => {
     let read = 0;
     for (const { text } of linesBackward(descriptor)) {
-      const [, time, message] = /^\[(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)\] (.*)/.exec(text) ?? [];
-      if (time && message) absorb(state, time, message);
+      // Lines come newest first, so the first value found for a field stands.
+      state = { ...factsIn(text), ...state };
       if (state.startedAt !== undefined || ++read > MOST_LINES) return;
     }
   });
   return state.status && { ...state, status: state.status };
 }
 
-/** Lines come newest first, so the first value found for a field stands. */
-function absorb(state: Partial<LoopState>, time: string, message: string): void {
-  if (state.status === undefined) {
-    state.status = statusOf(message);
-    if (state.status === "error") state.error = message.replace(/^Loop error: /, "");
-    if (state.status) state.updatedAt = new Date(time).toJSON();
+function factsIn(line: string): Partial<LoopState> {
+  const [, time = "", message = ""] = /^\[([\d-]{10} [\d:]{8})\] (.*)/.exec(line) ?? [];
+  for (const [pattern, facts] of PATTERNS) {
+    const match = pattern.exec(message);
+    if (match) return facts(match.slice(1).map(Number), new Date(time).toJSON());
   }
-  state.lastSignal ??= SIGNALS.find(([pattern]) => pattern.test(message))?.[1];
-  const iteration = /^--- Iteration (\d+) \/ (\d+) ---/.exec(message);
-  if (iteration) {
-    state.iteration ??= Number(iteration[1]);
-    state.maxIterations ??= Number(iteration[2]);
-  }
-  const start = /^Loop started \(maxIterations=(\d+)\)/.exec(message);
-  if (start) {
-    state.maxIterations ??= Number(start[1]);
-    state.startedAt = new Date(time).toJSON();
-  }
+  return {};
 }
 
-function statusOf(message: string): LoopStatus | undefined {
-  const halted = /^Loop halted \((\w+)\)/.exec(message);
-  return halted
-    ? loopStatusSchema.safeParse(halted[1]).data
-    : STATUSES.find(([pattern]) => pattern.test(message))?.[1];
+function stateAfter(ending: LoopEvent): Partial<LoopState> {
+  switch (ending.type) {
+    case "loop_limited":
+      return { status: ending.status, sleepUntil: ending.sleepUntil };
+    case "loop_error":
+      return { status: "error", error: ending.error };
+    case "loop_paused":
+      return { status: "paused_human" };
+    case "loop_cancelled":
+      return { status: "paused" };
+    default:
+      return { status: "complete" };
+  }
 }

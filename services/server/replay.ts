@@ -1,7 +1,7 @@
 import type { Frame, Transition } from "../../schemas/dashboard.ts";
 import type { LoopEvent } from "../../schemas/events.ts";
 import { itemMachine } from "../run/charts.ts";
-import type { Fold } from "./log-index.ts";
+import type { Fold } from "../events/log-index.ts";
 
 const RECENT = 40;
 

@@ -11,7 +11,8 @@ import { itemDiff } from "./item-diff.ts";
 import { itemHistory } from "./item-history.ts";
 import { transcriptTail } from "./item-transcript.ts";
 import { placeOf } from "./known-projects.ts";
-import { type OpenBacklog, runName } from "./open-backlog.ts";
+import { runName } from "../events/read-run.ts";
+import type { OpenBacklog } from "./open-backlog.ts";
 import { readCount, readWord } from "./reply.ts";
 
 const ATTEMPTS_PER_PAGE = 300;

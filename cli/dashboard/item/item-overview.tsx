@@ -1,5 +1,6 @@
 import type { Item } from "../../../schemas/backlog.ts";
-import type { Attempt, ItemRow } from "../../../schemas/dashboard.ts";
+import type { ItemRow } from "../../../schemas/dashboard.ts";
+import type { Attempt } from "../../../schemas/timeline.ts";
 import { formatCost, formatDuration, formatTime } from "../../../schemas/format.ts";
 import type { ProjectProps } from "../project/project.tsx";
 import { Questions } from "../project/questions.tsx";

@@ -1,4 +1,4 @@
-import type { Attempt } from "../../../schemas/dashboard.ts";
+import type { Attempt } from "../../../schemas/timeline.ts";
 import type { Outcome } from "../../../schemas/report.ts";
 import { STATE_LABELS, type Tone } from "../../../schemas/state-labels.ts";
 import type { BacklogSummary, DerivedStatus } from "../../../schemas/status.ts";
@@ -14,6 +14,7 @@ export const OUTCOMES: Record<AnyOutcome, { label: string; tone: Tone }> = {
   pending: { label: "Pending", tone: "neutral" },
   done: { label: "Done", tone: "success" },
   failed: { label: "Failed", tone: "danger" },
+  conflict: { label: "Conflict", tone: "neutral" },
   interrupted: { label: "Interrupted", tone: "neutral" },
 };
 

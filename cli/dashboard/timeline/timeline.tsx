@@ -1,6 +1,6 @@
 import "./timeline.css";
 import { useMemo, useState } from "preact/hooks";
-import type { Attempt, Span } from "../../../schemas/dashboard.ts";
+import type { Attempt, Span } from "../../../schemas/timeline.ts";
 import { formatDuration } from "../../../schemas/format.ts";
 import { oneLine } from "../../../schemas/text.ts";
 import type { ProjectProps } from "../project/project.tsx";
@@ -42,7 +42,7 @@ export function Timeline(props: ProjectProps) {
 function Lanes({ attempts, now, zoom }: { attempts: Attempt[]; now: number; zoom: number }) {
   const start = Math.min(...attempts.map((attempt) => attempt.start));
   const whole = { start, end: Math.max(start + 1000, ...attempts.map(({ end = now }) => end)) };
-  const slots = [...new Set(attempts.map(({ slot }) => slot))].toSorted((a = 0, b = 0) => a - b);
+  const lanes = lanesOf(attempts);
   const position = (part: Span, { start: from, end: to = now }: Span) => {
     const percent = (ms: number) => `${(100 * ms) / (to - from || 1)}%`;
     return { left: percent(part.start - from), width: percent((part.end ?? now) - part.start) };
@@ -51,8 +51,8 @@ function Lanes({ attempts, now, zoom }: { attempts: Attempt[]; now: number; zoom
     <>
       <div class="timeline">
         <div class="lane-names">
-          {slots.map((slot, index) => (
-            <small>{slot === undefined ? "Review" : `Worker ${index + 1}`}</small>
+          {lanes.map((_lane, index) => (
+            <small>{index + 1}</small>
           ))}
         </div>
         <div class="lanes-viewport">
@@ -62,24 +62,22 @@ function Lanes({ attempts, now, zoom }: { attempts: Attempt[]; now: number; zoom
                 {label}
               </small>
             ))}
-            {slots.map((slot) => (
+            {lanes.map((lane) => (
               <div class="lane">
-                {attempts
-                  .filter((attempt) => attempt.slot === slot)
-                  .map((attempt) => (
-                    <a
-                      key={attempt.seq}
-                      class={`bar ${OUTCOMES[attempt.outcome ?? "in_progress"].tone}`}
-                      style={position(attempt, whole)}
-                      href={slot === undefined ? undefined : linkWith({ item: attempt.itemId })}
-                      title={describe(attempt, now)}
-                    >
-                      <code>{attempt.itemId}</code>
-                      {attempt.phases.map((phase) => (
-                        <i class={phase.kind} style={position(phase, attempt)} />
-                      ))}
-                    </a>
-                  ))}
+                {lane.map((attempt) => (
+                  <a
+                    key={attempt.seq}
+                    class={`bar ${OUTCOMES[attempt.outcome ?? "in_progress"].tone}`}
+                    style={position(attempt, whole)}
+                    href={attempt.review ? undefined : linkWith({ item: attempt.itemId })}
+                    title={describe(attempt, now)}
+                  >
+                    <code>{attempt.itemId}</code>
+                    {attempt.phases.map((phase) => (
+                      <i class={phase.kind} style={position(phase, attempt)} />
+                    ))}
+                  </a>
+                ))}
               </div>
             ))}
           </div>
@@ -93,8 +91,19 @@ function Lanes({ attempts, now, zoom }: { attempts: Attempt[]; now: number; zoom
   );
 }
 
+/** Each attempt takes the first lane that is free. */
+function lanesOf(attempts: Attempt[]): Attempt[][] {
+  const lanes: Attempt[][] = [];
+  for (const attempt of attempts) {
+    const free = lanes.find((lane) => (lane.at(-1)?.end ?? Infinity) <= attempt.start);
+    if (free) free.push(attempt);
+    else lanes.push([attempt]);
+  }
+  return lanes;
+}
+
 /** Round times within the span, `most` at most. */
-function ticks({ start, end }: Required<Span>, most: number) {
+function ticks({ start, end }: { start: number; end: number }, most: number) {
   const least = (end - start) / most / 1000;
   const step =
     1000 * (TICK_SECONDS.find((seconds) => seconds >= least) ?? Math.ceil(least / 3600) * 3600);
@@ -105,8 +114,8 @@ function ticks({ start, end }: Required<Span>, most: number) {
   });
 }
 
-function describe({ itemId, title, number, outcome, reason, start, end }: Attempt, now: number) {
+function describe({ itemId, title, outcome, reason, start, end }: Attempt, now: number) {
   const { label } = OUTCOMES[outcome ?? "in_progress"];
-  const facts = `Attempt ${number}: ${label}, ${formatDuration((end ?? now) - start)}`;
+  const facts = `${label}, ${formatDuration((end ?? now) - start)}`;
   return [oneLine(`${itemId} ${title}`), facts, reason].filter(Boolean).join("\n");
 }

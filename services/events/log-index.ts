@@ -1,5 +1,5 @@
 import type { LoopEvent } from "../../schemas/events.ts";
-import { firstRecord, lastRecord, readEvents } from "../events/event-log.ts";
+import { firstRecord, lastRecord, readEvents } from "./event-log.ts";
 
 /** Builds a view of one run from its events. */
 export interface Fold {

@@ -1,0 +1,79 @@
+import type { LoopEvent } from "../../schemas/events.ts";
+import { oneLine } from "../../schemas/text.ts";
+import type { Attempt } from "../../schemas/timeline.ts";
+
+const LONGEST_REASON = 1000;
+
+/** Applies one of an attempt's own events to it. */
+export function advance(attempt: Attempt, event: LoopEvent): void {
+  const time = Date.parse(event.timestamp);
+  const end = (outcome: Attempt["outcome"], reason?: string) => {
+    close(attempt, time);
+    // The verdict on an item replaces that on its last attempt, as when recovery finds its commit.
+    if (outcome === "interrupted" && attempt.outcome !== outcome) return;
+    attempt.outcome = outcome;
+    attempt.reason = reason && oneLine(reason, LONGEST_REASON);
+  };
+  switch (event.type) {
+    case "llm_spawned":
+      attempt.provider = event.provider;
+      attempt.phases.push({ kind: "agent", start: time });
+      return;
+    case "llm_exited": {
+      const { provider, inputTokens = 0, outputTokens = 0, costUsd } = event;
+      Object.assign(attempt, { provider, spend: { inputTokens, outputTokens, costUsd } });
+      return endPhase(attempt, time);
+    }
+    case "verify_started":
+      endPhase(attempt, time);
+      attempt.phases.push({ kind: "verify", start: time });
+      return;
+    case "verify_finished": {
+      const phase = attempt.phases.at(-1);
+      if (phase && !event.baseline) phase.result = { passed: event.passed, seq: event.seq };
+      return endPhase(attempt, time);
+    }
+    case "item_completed": {
+      const { timestamp: at, commitSha, filesChanged, verified } = event;
+      attempt.landed = { at, commitSha, filesChanged, verified };
+      return end("done", event.summary);
+    }
+    case "item_retried":
+      return end("conflict" in event && event.conflict ? "conflict" : "failed", event.reason);
+    case "item_blocked":
+      return end(event.deferred ? "deferred" : "blocked", event.reason);
+    case "needs_human":
+      return end("needs_human", event.reason);
+    case "item_requeued":
+      return end("interrupted", event.reason);
+    case "review_completed":
+      return end("done", event.summary);
+    case "review_failed":
+      return end("failed", event.reason);
+    default:
+  }
+}
+
+/** Ends an attempt that got no verdict, at the last time that is known of it. */
+export function interrupt(attempt: Attempt): void {
+  const phase = attempt.phases.at(-1);
+  close(attempt, phase?.end ?? phase?.start ?? attempt.start);
+}
+
+/** Ends an attempt whose runner died. `lastTime` is when the runner was last known to live. */
+export function abandon(attempt: Attempt, lastTime: number): void {
+  if (attempt.end !== undefined) return;
+  close(attempt, lastTime);
+  attempt.endUnknown = true;
+}
+
+function close(attempt: Attempt, time: number): void {
+  endPhase(attempt, time);
+  attempt.end ??= time;
+  attempt.outcome ??= "interrupted";
+}
+
+function endPhase({ phases }: Attempt, time: number): void {
+  const phase = phases.at(-1);
+  if (phase) phase.end ??= time;
+}
