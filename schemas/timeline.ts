@@ -1,5 +1,6 @@
 // What a run's events say about its attempts, and the one way to count their time.
 import type { Spend } from "./agent.ts";
+import type { EventOf } from "./events.ts";
 import { formatDuration } from "./format.ts";
 
 /** Times are milliseconds since the epoch. What is still going on has no end. */
@@ -12,6 +13,8 @@ export interface Span {
 
 export interface Phase extends Span {
   kind: "agent" | "verify";
+  /** The remote worker that did it. */
+  worker?: string;
   /** Of a verify of the item's work that has finished. `seq` is that of its `verify_finished`. */
   result?: { passed: boolean; seq: number };
 }
@@ -31,7 +34,8 @@ export interface Attempt extends Span {
   provider?: string;
   phases: Phase[];
   spend?: Spend;
-  landed?: { at: string; commitSha?: string; filesChanged?: number; verified?: boolean };
+  selected?: EventOf<"item_selected">;
+  landed?: EventOf<"item_completed">;
 }
 
 export interface TimeWorked {

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Output } from "../frame/output.ts";
+import { createLiveRegion } from "./live-region.ts";
 
 /** What `status` sees at one moment. */
 export interface Look {
@@ -24,9 +25,7 @@ export async function showLooks(
     return current.exitCode;
   }
   const region =
-    out.terminal && !out.json
-      ? (await import("./live-region.ts")).createLiveRegion(out, () => current.text().split("\n"))
-      : undefined;
+    out.terminal && !out.json ? createLiveRegion(out, () => current.text().split("\n")) : undefined;
   const print = () => out.print(out.json ? JSON.stringify(current.value) : `${current.text()}\n`);
   for (let shown: Look | undefined; current.live && !out.closed.aborted; current = look()) {
     if (region) region.draw();

@@ -34,8 +34,6 @@ const MARKS = new Map<LoopEvent["type"], [string, Tone]>([
   ["loop_error", ["●", "danger"]],
 ]);
 
-export const NARRATED = [...MARKS.keys()];
-
 /** The lines that an event leaves on the screen. */
 export function narrate(event: LoopEvent, colors: Colors, verbose = false): string[] {
   if (!verbose && !MARKS.has(event.type)) return [];

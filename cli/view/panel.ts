@@ -25,7 +25,7 @@ export function renderPanel(
   const latest = [...new Map(attempts.map((attempt) => [attempt.itemId, attempt])).values()];
   const setAside = latest.filter(({ outcome }) => SET_ASIDE.has(outcome)).length;
   const { costUsd } = spendOf(attempts);
-  const sleepUntil = run.sleep?.sleepUntil;
+  const sleepUntil = run.wait?.type === "sleep_start" && run.wait.sleepUntil;
   const facts = dotted(
     `${done}/${total} done`,
     setAside && colors.yellow(`${setAside} set aside`),

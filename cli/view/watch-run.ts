@@ -5,7 +5,6 @@ import { followLines } from "../../services/events/follow-lines.ts";
 import { buildReport } from "../../services/report/report.ts";
 import { RunLog } from "../../services/events/run-log.ts";
 import type { Output } from "../frame/output.ts";
-import { NARRATED } from "./narration.ts";
 import { summaryText } from "./report-text.ts";
 import { openRunView } from "./run-view.ts";
 
@@ -20,7 +19,7 @@ export async function watchRun(paths: BacklogPaths, out: Output, verbose = false
     : Math.max(0, (lastRecord(paths.eventsLog)?.seq ?? 0) - RECENT_EVENTS);
   const earlier: LoopEvent[] = [];
   try {
-    readEvents(paths.eventsLog, { types: [...NARRATED, ...RunLog.types] }, (event) => {
+    readEvents(paths.eventsLog, { types: RunLog.types }, (event) => {
       if (event.seq >= sinceSeq) return false;
       earlier.push(event);
       return true;

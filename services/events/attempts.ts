@@ -7,6 +7,7 @@ const LONGEST_REASON = 1000;
 /** Applies one of an attempt's own events to it. */
 export function advance(attempt: Attempt, event: LoopEvent): void {
   const time = Date.parse(event.timestamp);
+  const worker = "worker" in event && typeof event.worker === "string" ? event.worker : undefined;
   const end = (outcome: Attempt["outcome"], reason?: string) => {
     close(attempt, time);
     // The verdict on an item replaces that on its last attempt, as when recovery finds its commit.
@@ -17,7 +18,7 @@ export function advance(attempt: Attempt, event: LoopEvent): void {
   switch (event.type) {
     case "llm_spawned":
       attempt.provider = event.provider;
-      attempt.phases.push({ kind: "agent", start: time });
+      attempt.phases.push({ kind: "agent", start: time, worker });
       return;
     case "llm_exited": {
       const { provider, inputTokens = 0, outputTokens = 0, costUsd } = event;
@@ -26,18 +27,16 @@ export function advance(attempt: Attempt, event: LoopEvent): void {
     }
     case "verify_started":
       endPhase(attempt, time);
-      attempt.phases.push({ kind: "verify", start: time });
+      attempt.phases.push({ kind: "verify", start: time, worker });
       return;
     case "verify_finished": {
       const phase = attempt.phases.at(-1);
       if (phase && !event.baseline) phase.result = { passed: event.passed, seq: event.seq };
       return endPhase(attempt, time);
     }
-    case "item_completed": {
-      const { timestamp: at, commitSha, filesChanged, verified } = event;
-      attempt.landed = { at, commitSha, filesChanged, verified };
+    case "item_completed":
+      attempt.landed = event;
       return end("done", event.summary);
-    }
     case "item_retried":
       return end("conflict" in event && event.conflict ? "conflict" : "failed", event.reason);
     case "item_blocked":

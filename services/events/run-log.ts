@@ -1,38 +1,26 @@
 import { addSpend, NO_SPEND } from "../../machines/spend.ts";
 import type { Spend } from "../../schemas/agent.ts";
-import { ENDING_TYPES, endsRun, type EventOf, type LoopEvent } from "../../schemas/events.ts";
+import { endsRun, eventBodySchema, type EventOf, type LoopEvent } from "../../schemas/events.ts";
 import type { Attempt } from "../../schemas/timeline.ts";
 import { abandon, advance, interrupt } from "./attempts.ts";
 import type { Fold } from "./log-index.ts";
 
+const BULK = /^(state_changed|llm_tool_activity|llm_token_update|llm_progress)$/;
+const WAITS = /^(sleep|backoff)_start$/;
+
 /** One run, as its events tell it. The report, `status`, the terminal and the page all read this. */
 export class RunLog implements Fold {
-  /** A few lines for each attempt. Telemetry and transitions, the bulk of a log, are not among them. */
-  static readonly types: LoopEvent["type"][] = [
-    "loop_started",
-    "item_selected",
-    "llm_spawned",
-    "llm_exited",
-    "signal_parsed",
-    "verify_started",
-    "verify_finished",
-    "item_completed",
-    "item_blocked",
-    "item_retried",
-    "item_requeued",
-    "needs_human",
-    "sleep_start",
-    "sleep_end",
-    "review_started",
-    "review_completed",
-    "review_failed",
-    ...ENDING_TYPES,
-  ];
+  /** A few lines for each attempt. */
+  static readonly types = eventBodySchema.options
+    .map(({ shape }) => shape.type.value)
+    .filter((type) => !BULK.test(type));
   readonly types = RunLog.types;
   readonly name: string;
   started?: EventOf<"loop_started">;
   ending?: LoopEvent;
-  sleep?: EventOf<"sleep_start">;
+  /** The sleep or the back-off that began last. Absent once the run has gone on. */
+  wait?: LoopEvent;
+  readonly warnings = new Set<string>();
   review?: EventOf<"review_completed" | "review_failed">;
   readonly #attempts: Attempt[] = [];
   readonly #latest = new Map<string, Attempt>();
@@ -48,20 +36,22 @@ export class RunLog implements Fold {
     if (!this.types.includes(event.type)) return;
     if (event.type === "loop_started") {
       for (const attempt of this.#latest.values()) abandon(attempt, this.#lastTime);
-      Object.assign(this, { started: event, ending: undefined, sleep: undefined });
+      Object.assign(this, { started: event, ending: undefined, wait: undefined });
     } else if (endsRun(event)) {
       this.#latest.forEach(interrupt);
       if (this.ending?.type !== "loop_limited") this.ending = event;
-      this.sleep = undefined;
-    } else if (event.type === "sleep_start" || event.type === "sleep_end") {
+      this.wait = undefined;
+    } else if (WAITS.test(event.type)) {
       this.#silent.forEach(interrupt);
-      this.sleep = event.type === "sleep_start" ? event : undefined;
+      this.wait = event;
+    } else if (event.type === "notice") {
+      if (event.level === "warning" && !event.itemId) this.warnings.add(event.message);
     } else {
+      if (event.type === "sleep_end" || event.type === "llm_spawned") this.wait = undefined;
       if (event.type === "review_completed" || event.type === "review_failed") this.review = event;
       const attempt = this.#attemptOf(event);
       if (attempt) this.#advance(attempt, event);
     }
-    this.#lastTime = Date.parse(event.timestamp);
   }
 
   /** In the order in which they began. None is open unless the runner is `alive`. */
@@ -77,6 +67,7 @@ export class RunLog implements Fold {
 
   #advance(attempt: Attempt, event: LoopEvent): void {
     advance(attempt, event);
+    if (attempt.end === undefined) this.#lastTime = Date.parse(event.timestamp);
     const signal = event.type === "signal_parsed" ? event.signal : undefined;
     if (event.type === "llm_exited" || signal === "none") this.#silent.add(attempt);
     else this.#silent.delete(attempt);
@@ -85,7 +76,7 @@ export class RunLog implements Fold {
   #attemptOf(event: LoopEvent): Attempt | undefined {
     const itemId = ("itemId" in event && event.itemId) || "review";
     const latest = this.#latest.get(itemId);
-    const begin = ({ title, review }: Pick<Attempt, "title" | "review">) => {
+    const begin = ({ title }: { title: string }, review?: boolean) => {
       if (latest) interrupt(latest);
       const start = Date.parse(event.timestamp);
       const attempt = { itemId, title, review, run: this.name, seq: event.seq, start, phases: [] };
@@ -95,15 +86,15 @@ export class RunLog implements Fold {
     };
     switch (event.type) {
       case "item_selected":
-        return begin({ title: event.title });
+        return Object.assign(begin(event), { selected: event });
       case "review_started":
-        return begin({ title: "The review pass", review: true });
+        return begin({ title: "The review pass" }, true);
       case "item_completed":
-        return latest ?? begin({ title: event.title });
+        return latest ?? begin(event);
       case "llm_spawned":
       case "verify_started":
         // After a crash or a sleep, work goes on without the item being selected again.
-        return latest?.end === undefined ? latest : begin(latest);
+        return latest?.end === undefined ? latest : begin(latest, latest.review);
       default:
         return latest;
     }

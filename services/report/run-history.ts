@@ -54,7 +54,9 @@ export function attemptsOn(item: Item, history: History): Attempt[] {
   const attempts = history.items.get(item.id) ?? [];
   const last = attempts.at(-1);
   if (!last || (item.status === "done") !== (last.landed !== undefined)) return [];
-  const apart = Math.abs(Date.parse(item.completedAt ?? "") - Date.parse(last.landed?.at ?? ""));
+  const apart = Math.abs(
+    Date.parse(item.completedAt ?? "") - Date.parse(last.landed?.timestamp ?? ""),
+  );
   return last.title === item.title || apart < SAME_MOMENT_MS ? attempts : [];
 }
 
