@@ -1,15 +1,16 @@
 import type { SandboxNeeds } from "../../providers/provider.ts";
 import { WITHOUT_GIT_LOCATION } from "../git/git.ts";
-import { runProcess, type StartProcess } from "../process/run-process.ts";
+import type { StartProcess } from "../process/run-process.ts";
 import { runShell, type ShellResult } from "../process/run-shell.ts";
 import { redirectPaths, redirectedVariables } from "./environment/redirect.ts";
+import { runSandboxed } from "./sandbox/run-sandboxed.ts";
 import { locate, type Workspace } from "./workspace.ts";
 
 /** The one way to run anything in a workspace: an agent, set-up, verify or a hook. */
 export function starterFor(
   workspace: Workspace,
   itemId: string,
-  _needs?: SandboxNeeds,
+  needs?: SandboxNeeds,
 ): StartProcess {
   const env = {
     ...WITHOUT_GIT_LOCATION,
@@ -17,7 +18,8 @@ export function starterFor(
     RAUF_ITEM_ID: itemId,
     RAUF_SLOT: String(workspace.slot),
   };
-  return (request) => runProcess({ ...request, env: { ...env, ...request.env } });
+  return (request) =>
+    runSandboxed(workspace, { ...request, env: { ...env, ...request.env } }, needs);
 }
 
 export interface CommandRequest {

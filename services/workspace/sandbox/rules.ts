@@ -1,0 +1,90 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import path from "node:path";
+import type { Environment, SandboxNeeds } from "../../../providers/provider.ts";
+import { userDirectory } from "../../store/paths.ts";
+import { isInside, listDirectory, readText } from "../../system/files.ts";
+import { safeName } from "../../system/safe-name.ts";
+import type { Workspace } from "../workspace.ts";
+import { TOOL_FOLDERS } from "./caches.ts";
+import { hiddenPaths } from "./credentials.ts";
+import { expandPath, realPath } from "./expand-path.ts";
+import { findProgram } from "./find-program.ts";
+
+/** What a command may do at a path and below it. The rule for the longest path applies. */
+export interface Rule {
+  path: string;
+  access: "read" | "write" | "none";
+  /** What is shown at the path, if not what is really there. */
+  source?: string;
+}
+
+/** The rules for one command, shortest path first. What they do not name can only be read. */
+export function rulesFor(workspace: Workspace, env: Environment, needs?: SandboxNeeds): Rule[] {
+  const { read = [], write = [], sockets = [] } = workspace.settings.sandboxAllow;
+  const paths = (texts: string[] = []) => texts.flatMap((text) => expandPath(text, env));
+  const rules = (access: Rule["access"], texts?: string[]): Rule[] =>
+    paths(texts)
+      .flatMap((file) => realPath(file) ?? [])
+      .map((file) => ({ path: file, access }));
+
+  const tools = TOOL_FOLDERS.filter(({ program }) => program && findProgram(program));
+  const wanted = tools.flatMap(({ replaced = [], shared = [] }) => [...replaced, ...shared]);
+  paths([...wanted, ...write, ...(needs?.write ?? [])]).forEach(makeFolder);
+
+  const ownState = rules("write", needs?.write);
+  const isOwnState = (rule: Rule) => ownState.some((state) => isInside(state.path, rule.path));
+  return inOrder([
+    ...rules("read", [homedir()]),
+    ...rules("write", ["/tmp", "/var/tmp", tmpdir(), "$TMPDIR"]),
+    ...TOOL_FOLDERS.flatMap(({ replaced, shared, readable }) => [
+      ...rules("write", replaced).map(withOwnFolder),
+      ...rules("write", shared),
+      ...rules("read", readable),
+    ]),
+    ...rules("none", hiddenPaths()).filter((rule) => !isOwnState(rule)),
+    ...rules("read", [...read, ...sockets, ...(needs?.read ?? [])]),
+    ...ownState,
+    ...rules("write", write),
+    ...rules("read", needs?.frozen),
+    ...rules("none", [userDirectory(), path.dirname(path.dirname(workspace.records))]),
+    ...rules("read", [workspace.records, ...userRepository(workspace)]),
+    ...rules("write", [workspace.directory]),
+  ]);
+}
+
+/** Of two rules for one path, the later one counts. */
+export function inOrder(rules: Rule[]): Rule[] {
+  const byPath = new Map(rules.map((rule) => [rule.path, rule]));
+  return [...byPath.values()].toSorted((one, other) => one.path.length - other.path.length);
+}
+
+export function ruleAt(rules: Rule[], file: string): Rule | undefined {
+  return rules.findLast((rule) => isInside(rule.path, file));
+}
+
+function withOwnFolder(rule: Rule): Rule {
+  const source = path.join(userDirectory(), "sandbox-caches", safeName(rule.path));
+  mkdirSync(source, { recursive: true, mode: 0o700 });
+  return { ...rule, source };
+}
+
+/** The git directory and all of its working trees. */
+function userRepository({ checkout: { top, commonDir } }: Workspace): string[] {
+  const worktrees = path.join(commonDir, "worktrees");
+  const linked = listDirectory(worktrees).map(
+    (name) => readText(path.join(worktrees, name, "gitdir"))?.trim() ?? "",
+  );
+  const entries = [commonDir, ...linked].filter((entry) => path.basename(entry) === ".git");
+  return [top, commonDir, ...entries.map((entry) => path.dirname(entry))];
+}
+
+/** Only what exists can be mounted. A name with an extension is taken for a file. */
+function makeFolder(folder: string): void {
+  if (existsSync(folder) || path.extname(folder)) return;
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch {
+    // The command could not have made it either.
+  }
+}
