@@ -11,7 +11,7 @@ import { listDirectory } from "../system/files.ts";
 import { detectProfile } from "./detect/detect-profile.ts";
 import { install, type InstallationReport, type InstallRequest } from "./install.ts";
 import { commitCreated, createFiles, createRepository } from "./new-repository.ts";
-import { hasFile } from "./project-files.ts";
+import { hasFile } from "../workspace/environment/project-files.ts";
 
 export interface InitRequest extends InstallRequest {
   stack: Stack;

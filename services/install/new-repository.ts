@@ -4,7 +4,7 @@ import { fieldsOf, git, tryGit } from "../git/git.ts";
 import { type BacklogPaths, resolvePaths } from "../store/paths.ts";
 import { writeFailure } from "../system/files.ts";
 import { bytesOf, FilePlan, type InstallAction } from "./file-plan.ts";
-import { hasFile } from "./project-files.ts";
+import { hasFile } from "../workspace/environment/project-files.ts";
 
 /** Who commits where the user has told git nothing. */
 export const OWN_IDENTITY = { "user.name": "rauf", "user.email": "rauf@localhost" };

@@ -9,7 +9,7 @@ import {
   runOptionsSchema,
 } from "../../schemas/run-options.ts";
 import { canonicalProvider, runProviderOf } from "../agent/agent-choice.ts";
-import { defaultSetupCommand } from "../install/setup-command.ts";
+import { defaultSetupCommand } from "../workspace/environment/setup-command.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { writeAtomic } from "../system/files.ts";
 import { formatJson, readOwnJson } from "../system/json-file.ts";

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { createSandbox } from "../../../tests/support/project.ts";
-import { defaultSetupCommand } from "../setup-command.ts";
+import { defaultSetupCommand } from "../../workspace/environment/setup-command.ts";
 import { composeVerify, detectProfile } from "./detect-profile.ts";
 
 function folderWith(files: Record<string, unknown>) {

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Profile } from "../../../schemas/marker.ts";
 import { readText } from "../../system/files.ts";
-import { hasFile } from "../project-files.ts";
+import { hasFile } from "../../workspace/environment/project-files.ts";
 import { COMMAND_NAMES, type Commands, type Detected } from "./detected.ts";
 import { detectNode } from "./node.ts";
 import { detectPython } from "./python.ts";

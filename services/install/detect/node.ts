@@ -1,4 +1,9 @@
-import { dependencyNames, hasFile, nodePackageManager, readManifest } from "../project-files.ts";
+import {
+  dependencyNames,
+  hasFile,
+  nodePackageManager,
+  readManifest,
+} from "../../workspace/environment/project-files.ts";
 import type { Detected } from "./detected.ts";
 
 // A verify command must end by itself and change nothing.

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { listDirectory, readText } from "../../system/files.ts";
-import { hasFile } from "../project-files.ts";
+import { hasFile } from "../../workspace/environment/project-files.ts";
 import type { Detected } from "./detected.ts";
 
 const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile"];

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { WITHOUT_GIT_LOCATION } from "../../git/git.ts";
-import { LOCK_FILES } from "../../install/setup-command.ts";
+import { LOCK_FILES } from "../../workspace/environment/setup-command.ts";
 import { runShell } from "../../process/run-shell.ts";
 import { readText, remove, writeAtomic } from "../../system/files.ts";
 import type { Slot } from "./slot.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { assertValid, parseJson } from "../system/json-file.ts";
-import { readUserText } from "../system/user-text.ts";
+import { assertValid, parseJson } from "../../system/json-file.ts";
+import { readUserText } from "../../system/user-text.ts";
 
 const names = z.record(z.string(), z.unknown()).optional();
 

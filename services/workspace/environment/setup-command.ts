@@ -1,4 +1,4 @@
-import type { Profile } from "../../schemas/marker.ts";
+import type { Profile } from "../../../schemas/marker.ts";
 import {
   dependencyNames,
   enclosingFolders,
