@@ -1,0 +1,71 @@
+import path from "node:path";
+import { git } from "../../git/git.ts";
+import { SHORTEST_SECRET } from "../../system/secrets.ts";
+import { LOCK_FILE } from "../file-kinds.ts";
+import { hasPrivateName, type UserFiles } from "./private-files.ts";
+import { type ChangedFile, contentOf, type Finding, type Screening, sizeOf } from "./screening.ts";
+
+/** Finds the user's ignored files among the work: copied, moved, forced in, or no longer ignored. */
+export async function ignoredCopies(screening: Screening, user: UserFiles): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const file of screening.files) {
+    const finding = (await privateCopy(screening, user, file)) ?? uncovered(screening, user, file);
+    if (finding) findings.push(finding);
+  }
+  return findings;
+}
+
+async function privateCopy(
+  screening: Screening,
+  user: UserFiles,
+  { path: name }: ChangedFile,
+): Promise<Finding | undefined> {
+  const file = path.join(screening.directory, name);
+  const size = sizeOf(file);
+  const isSame = ({ content }: { content: Buffer }) =>
+    content.length === size && contentOf(file)?.equals(content);
+
+  const own = user.files.find((each) => each.path === name);
+  if (own) {
+    return {
+      path: name,
+      action: isSame(own) ? "drop" : "keep",
+      problem: "the user's private file is never committed. Keep it ignored, and do not add it.",
+    };
+  }
+  // A few bytes can be the same by chance, so then the name must be alike too.
+  const original = user.files.find(
+    (each) =>
+      isSame(each) &&
+      (each.content.length >= SHORTEST_SECRET ||
+        (size !== 0 && path.basename(name).includes(path.basename(each.path)))),
+  );
+  if (!original || (await isInBase(screening, original.content))) return undefined;
+  return {
+    path: name,
+    action: "drop",
+    problem: `a copy of the user's private file ${original.path} is never committed. Delete the copy, or ignore it in .gitignore.`,
+  };
+}
+
+/** A workspace has copies of the user's ignored files, which show when an ignore rule goes. */
+function uncovered(screening: Screening, user: UserFiles, file: ChangedFile): Finding | undefined {
+  const { path: name, isNew, forced } = file;
+  const isIgnored = (entry: string) =>
+    entry.endsWith("/") ? name.startsWith(entry) : name === entry;
+  const isMeant = LOCK_FILE.test(name) || (forced && !hasPrivateName(name));
+  if (!isNew || isMeant || !user.ignored.some(isIgnored)) return undefined;
+
+  const theirs = path.join(screening.checkout.top, name);
+  const ours = path.join(screening.directory, name);
+  const size = sizeOf(theirs);
+  if (size === undefined || size !== sizeOf(ours)) return undefined;
+  const content = contentOf(theirs);
+  return content && !contentOf(ours)?.equals(content) ? undefined : { path: name, action: "drop" };
+}
+
+/** Such as a `.env` that is still the same as `.env.example`. */
+async function isInBase({ checkout, base }: Screening, content: Buffer): Promise<boolean> {
+  const hash = await git(checkout.top, ["hash-object", "--stdin"], { input: content });
+  return (await git(checkout.top, ["ls-tree", "-r", base])).includes(hash);
+}
