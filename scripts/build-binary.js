@@ -24,7 +24,7 @@ if (!existsSync(bun)) {
 }
 step("Compiling rauf-bin", bun, [
   "build",
-  "dist/program.js",
+  "dist/rauf.js",
   "--compile",
   "--bytecode",
   // rauf runs inside other people's projects, whose .env and bunfig.toml are not meant for it.

@@ -2,7 +2,6 @@ import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { version } from "../package.json";
 import { createProject, createSandbox, item, RAUF } from "./support/project.ts";
 
 test("a mistake is exit 2 with no stack trace, and is JSON on stdout under --json", async () => {
@@ -19,17 +18,30 @@ test("a mistake is exit 2 with no stack trace, and is JSON on stdout under --jso
   });
   expect(badValue.code).toBe(2);
   expect(badValue.stderr).toBe(
-    'Error: --priority takes one of 1, 2, 3, 4, not "9".\nSee: rauf backlog add --help\n',
+    'Error: Invalid values:\n  --priority cannot be "9". It is one of 1, 2, 3, 4.\nSee: rauf backlog add --help\n',
   );
   expect(notFound).toMatchObject({ code: 2, stderr: "" });
   expect(notFound.json()).toMatchObject({ error: { code: "NOT_FOUND", details: { itemId: "9" } } });
 });
 
-test("help lists the verbs, and a verb's flags", async () => {
+test("help shows five commands first, then all, and a command's flags with their choices", async () => {
   const { rauf } = createSandbox();
   const [all, one] = await Promise.all([rauf(), rauf("backlog", "add", "--help")]);
-  expect(all).toMatchObject({ code: 0, stdout: expect.stringContaining("backlog archive list") });
-  expect(one).toMatchObject({ code: 0, stdout: expect.stringContaining("--depends-on IDS") });
+  expect([all.code, one.code]).toEqual([0, 0]);
+  expect(all.stdout).toMatch(/Start here:\n(rauf .*\n){5}\nAll commands:[^]*rauf doctor/);
+  expect(one.stdout).toMatch(/--priority +N: .*choices: 1, 2, 3, 4/s);
+});
+
+test("on Windows a command that needs processes refuses and names WSL, and reading works", () => {
+  const { dir, env } = createProject({ items: [item("001")] });
+  const windows = 'data:text/javascript,Object.defineProperty(process,"platform",{value:"win32"})';
+  const rauf = (...words: string[]) =>
+    spawnSync("node", ["--import", windows, RAUF, ...words], { cwd: dir, env, encoding: "utf8" });
+  expect(rauf("loop", "run")).toMatchObject({ status: 2, stderr: expect.stringContaining("WSL") });
+  expect(rauf("backlog", "list")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("001"),
+  });
 });
 
 test("a slow reader gets all of a long output, and one that leaves causes no error", async () => {
@@ -52,31 +64,16 @@ test("bash completes commands, flags and their values", () => {
   const { env, bin } = sandbox;
   sandbox.write(path.join(bin, "rauf"), `#!/bin/sh\nexec node "${RAUF}" "$@"`);
   const script = `eval "$(rauf completion bash)"
-    for COMP_LINE; do COMP_POINT=\${#COMP_LINE}; _rauf; echo "\${COMPREPLY[*]}"; done`;
+    for line; do
+      IFS=, read -a COMP_WORDS <<< "\${line// /,},"; COMP_CWORD=-1
+      _rauf_yargs_completions; echo "\${COMPREPLY[*]}"
+    done`;
   const lines = ["rauf backlog archive ", "rauf backlog list . --st", "rauf backlog add --type b"];
-  const output = execFileSync("bash", ["-c", script, "bash", ...lines], { env, encoding: "utf8" });
+  const output = execFileSync("bash", ["-c", script, "bash", ...lines], {
+    env: { ...env, SHELL: "/bin/zsh" },
+    encoding: "utf8",
+  });
   expect(output).toBe("list view purge\n--status\nbug bugfix\n");
-});
-
-test("the code cache of one build is never used for another", async () => {
-  const { dir, env } = createSandbox();
-  for (const file of ["rauf.js", "program.js", "package.json"]) {
-    fs.copyFileSync(path.join(path.dirname(RAUF), file), path.join(dir, file));
-  }
-  const run = () =>
-    JSON.parse(
-      execFileSync("node", ["rauf.js", "version", "--json"], { cwd: dir, env, encoding: "utf8" }),
-    );
-  expect([run(), run()]).toEqual([{ version }, { version }]);
-  expect(fs.readdirSync(path.join(dir, "cache"))).toEqual(["version"]);
-
-  const program = path.join(dir, "program.js");
-  const sameLength = version.replace(/\d/g, "7");
-  fs.writeFileSync(
-    program,
-    fs.readFileSync(program, "utf8").replaceAll(`"${version}"`, `"${sameLength}"`),
-  );
-  expect(run()).toEqual({ version: sameLength });
 });
 
 test("config keeps unknown keys, checks values and is for its owner's eyes", async () => {

@@ -1,32 +1,26 @@
-import type { Output } from "../frame/output.ts";
-import type { Args } from "../frame/verb.ts";
-import type * as verbs from "../verbs/settings.ts";
+import yargs from "yargs";
+import { defineCommand } from "../parser/command.ts";
 
-// Each script asks `rauf complete`, so it never goes stale, and offers files when that offers nothing.
-const SCRIPTS = {
-  bash: `_rauf() {
-  local IFS=$'\\n'
-  COMPREPLY=($(rauf complete -- "\${COMP_LINE:0:COMP_POINT}" 2>/dev/null))
-}
-complete -o default -F _rauf rauf`,
-  zsh: `_rauf() {
-  local -a offers
-  offers=(\${(f)"$(rauf complete -- "\${words[1,CURRENT]}" 2>/dev/null)"})
-  if (( $#offers )); then compadd -a offers; else _files; fi
-}
-compdef _rauf rauf`,
-  fish: `function __rauf_complete
-  set -l offers (rauf complete -- (commandline -cp | string collect) 2>/dev/null)
-  if set -q offers[1]
-    printf '%s\\n' $offers
-  else
-    __fish_complete_path (commandline -ct)
-  end
-end
-complete -c rauf -f -a '(__rauf_complete)'`,
-};
-
-export default function completion({ shell }: Args<typeof verbs.completion>, out: Output): number {
-  out.print(SCRIPTS[shell]);
-  return 0;
-}
+export const completionCommand = defineCommand({
+  name: "completion",
+  describe: "Print the script that completes rauf's commands in your shell",
+  positionals: { shell: { describe: "The shell", choices: ["bash", "zsh", "fish"] } },
+  examples: {
+    'eval "$(rauf completion bash)"': "In ~/.bashrc",
+    'eval "$(rauf completion zsh)"': "In ~/.zshrc, after compinit",
+    "rauf completion fish | source": "In ~/.config/fish/config.fish",
+  },
+  worksOnWindows: true,
+  handler({ shell }, out) {
+    // yargs goes by $SHELL, for the script and for each answer. That names the login shell, not this one.
+    process.env.SHELL = shell;
+    delete process.env.ZSH_NAME;
+    yargs()
+      .scriptName("rauf")
+      .completion()
+      .parseSync(["completion"], {}, (_error, _argv, script) => {
+        out.print(script.replace("rauf --get-yargs-completions", `env SHELL=${shell} $&`));
+      });
+    return 0;
+  },
+});

@@ -1,48 +1,62 @@
 import { once } from "node:events";
 import path from "node:path";
 import { oneLine, shellWord } from "../../schemas/text.ts";
-import { canonicalProvider } from "../../services/agent/agent-choice.ts";
-import { createDemo, demoAnswer } from "../../services/demo/create-demo.ts";
 import { type BacklogPaths, commandFor } from "../../services/store/paths.ts";
 import type { RunRequest } from "../../services/run/run-request.ts";
-import { deriveStatus } from "../../services/report/derive-status.ts";
-import { canAsk } from "../frame/confirm.ts";
-import type { Output } from "../frame/output.ts";
-import { table } from "../frame/table.ts";
-import type { Args } from "../frame/verb.ts";
-import { runForeground } from "../run/run-foreground.ts";
-import type * as verbs from "../verbs/projects.ts";
-import { printSummary } from "../view/watch-run.ts";
+import { defineCommand } from "../parser/command.ts";
+import * as flag from "../parser/flag.ts";
+import { canAsk } from "../terminal/confirm.ts";
+import type { Output } from "../terminal/output.ts";
+import { table } from "../terminal/table.ts";
+import { parallel } from "../run/run-flags.ts";
 
 const NEEDS_HUMAN = 3;
 
-export default async function demo(args: Args<typeof verbs.demo>, out: Output): Promise<number> {
-  const agent = args.agent && canonicalProvider(args.agent);
-  const paths = await createDemo(args.dir, agent);
-  out.say(introduction(paths, agent, out));
+export const demoCommand = defineCommand({
+  name: "demo",
+  describe: "Run the real loop on a small project, with no account or network",
+  positionals: {
+    dir: { describe: "A new or empty folder (default: a temporary one)", optional: true },
+  },
+  flags: {
+    agent: flag.word("ID", "Give the items to a real agent, instead of the bundled script"),
+    parallel,
+    inspect: flag.toggle("Serve a page that shows the statecharts live"),
+  },
+  async handler(args, out) {
+    const { canonicalProvider } = await import("../../services/agent/agent-choice.ts");
+    const { createDemo } = await import("../../services/demo/create-demo.ts");
+    const { deriveStatus } = await import("../../services/report/derive-status.ts");
+    const { printSummary } = await import("../view/watch-run.ts");
+    const agent = args.agent && canonicalProvider(args.agent);
+    const paths = await createDemo(args.dir, agent);
+    out.say(introduction(paths, agent, out));
 
-  const inspector = args.inspect
-    ? await (await import("../../services/server/serve-inspector.ts")).serveInspector(paths)
-    : undefined;
-  if (inspector) {
-    out.warn(`\nInspector: ${inspector.url}`);
-    await enter("Open it, then press Enter to start.", out);
-  }
-  const flags = args.parallel === undefined ? {} : { parallel: args.parallel };
-  const code = await play({ paths, flags, inspect: inspector?.inspect }, out);
+    const inspector = args.inspect
+      ? await (await import("../../services/server/serve-inspector.ts")).serveInspector(paths)
+      : undefined;
+    if (inspector) {
+      out.warn(`\nInspector: ${inspector.url}`);
+      await enter("Open it, then press Enter to start.", out);
+    }
+    const flags = args.parallel === undefined ? {} : { parallel: args.parallel };
+    const code = await play({ paths, flags, inspect: inspector?.inspect }, out);
 
-  const status = deriveStatus(paths);
-  const { done, total } = status.backlogSummary;
-  if (done === total || out.json) {
-    out.report({ projectPath: paths.projectPath, ...status }, () => closing(paths, total, out));
-  } else if (!out.quiet) await printSummary(paths, out);
-  if (inspector) await enter("\nPress Enter to close the inspector.", out);
-  await inspector?.close();
-  return code;
-}
+    const status = deriveStatus(paths);
+    const { done, total } = status.backlogSummary;
+    if (done === total || out.json) {
+      out.report({ projectPath: paths.projectPath, ...status }, () => closing(paths, total, out));
+    } else if (!out.quiet) await printSummary(paths, out);
+    if (inspector) await enter("\nPress Enter to close the inspector.", out);
+    await inspector?.close();
+    return code;
+  },
+});
 
 /** Runs the backlog and, if the expected question is asked, answers it and resumes. */
 async function play(request: Omit<RunRequest, "verb">, out: Output): Promise<number> {
+  const { demoAnswer } = await import("../../services/demo/create-demo.ts");
+  const { runForeground } = await import("../run/run-foreground.ts");
   const { bold, dim } = out.colors;
   // Under --json the demo prints one result, not one for each of its two runs.
   const view = { ...out, json: false, quiet: out.quiet || out.json };

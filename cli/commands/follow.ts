@@ -1,18 +1,23 @@
-import { deriveStatus } from "../../services/report/derive-status.ts";
-import { firstRecord } from "../../services/events/event-log.ts";
-import type { Output } from "../frame/output.ts";
-import type { Args } from "../frame/verb.ts";
-import type { follow } from "../verbs/watching.ts";
-import { statusText } from "../view/status-text.ts";
-import { streamRun, watchRun } from "../view/watch-run.ts";
+import { defineCommand } from "../parser/command.ts";
+import * as flag from "../parser/flag.ts";
 
-export default async ({ paths, verbose }: Args<typeof follow>, out: Output) => {
-  const status = firstRecord(paths.eventsLog) ? undefined : deriveStatus(paths);
-  if (status && !status.lock.alive) {
-    if (!out.json)
-      out.print(`There is no run to follow.\n${statusText(paths, status, out.colors)}`);
-  } else {
-    await (out.json ? streamRun(paths, out) : watchRun(paths, out, verbose));
-  }
-  return 0;
-};
+export const followCommand = defineCommand({
+  name: "follow",
+  describe: "Show the run from its start, and live until it ends",
+  target: "backlog",
+  flags: { verbose: flag.toggle("Show each agent start, tool call and verify too") },
+  async handler({ paths, verbose }, out) {
+    const { deriveStatus } = await import("../../services/report/derive-status.ts");
+    const { firstRecord } = await import("../../services/events/event-log.ts");
+    const { statusText } = await import("../view/status-text.ts");
+    const { streamRun, watchRun } = await import("../view/watch-run.ts");
+    const status = firstRecord(paths.eventsLog) ? undefined : deriveStatus(paths);
+    if (status && !status.lock.alive) {
+      if (!out.json)
+        out.print(`There is no run to follow.\n${statusText(paths, status, out.colors)}`);
+    } else {
+      await (out.json ? streamRun(paths, out) : watchRun(paths, out, verbose));
+    }
+    return 0;
+  },
+});

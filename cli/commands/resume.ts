@@ -1,9 +1,16 @@
-import type { Output } from "../frame/output.ts";
-import type { Args } from "../frame/verb.ts";
-import type { resume } from "../verbs/running.ts";
+import { defineCommand } from "../parser/command.ts";
+import * as flag from "../parser/flag.ts";
 import { runCommand } from "../run/run-command.ts";
+import { RUN_FLAGS } from "../run/run-flags.ts";
 
-export default (args: Args<typeof resume>, out: Output) => {
-  const answers = args.answer.map(([itemId, text]) => ({ itemId, text }));
-  return runCommand({ verb: "resume", answers }, args, out);
-};
+export const resumeCommand = defineCommand({
+  name: "resume",
+  describe: "Continue a loop that stopped or crashed, with the flags that it had",
+  target: "backlog",
+  flags: { answer: flag.pairs("ID TEXT", "Answer an item's question first"), ...RUN_FLAGS },
+  examples: { 'rauf resume --answer 003 "Use Postgres"': "Answer item 003 and continue" },
+  handler(args, out) {
+    const answers = args.answer?.map(([itemId, text]) => ({ itemId, text }));
+    return runCommand({ verb: "resume", answers }, args, out);
+  },
+});

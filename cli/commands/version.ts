@@ -1,7 +1,12 @@
 import { VERSION } from "../../services/system/version.ts";
-import type { Output } from "../frame/output.ts";
+import { defineCommand } from "../parser/command.ts";
 
-export default function version(_args: unknown, out: Output): number {
-  out.show({ version: VERSION }, () => VERSION);
-  return 0;
-}
+export const versionCommand = defineCommand({
+  name: "version",
+  describe: "Show the version",
+  worksOnWindows: true,
+  handler(_args, out) {
+    out.show({ version: VERSION }, () => VERSION);
+    return 0;
+  },
+});

@@ -2,7 +2,7 @@ import { type BacklogPaths, commandFor } from "../../services/store/paths.ts";
 import type { NotResumed } from "../../services/run/run-request.ts";
 import { deriveStatus } from "../../services/report/derive-status.ts";
 import { exitCodeOf } from "../../services/report/exit-code.ts";
-import type { Output } from "../frame/output.ts";
+import type { Output } from "../terminal/output.ts";
 import { printSummary } from "../view/watch-run.ts";
 
 /** Says why `resume` started nothing, and gives the exit code. */

@@ -1,18 +1,15 @@
-import type { RunFlags } from "../../schemas/run-options.ts";
 import type { DetachedRequest } from "../../services/run/start-detached.ts";
-import type { Output } from "../frame/output.ts";
-import type { Args } from "../frame/verb.ts";
-import type { run } from "../verbs/running.ts";
-
-type RunArgs = Args<typeof run>;
+import type { BacklogPaths } from "../../services/store/paths.ts";
+import type { Output } from "../terminal/output.ts";
+import { givenFlags, type RunArgs } from "./run-flags.ts";
 
 /** What `loop run` and `resume` share. */
 export async function runCommand(
   start: Pick<DetachedRequest, "verb" | "answers">,
-  args: RunArgs,
+  args: RunArgs & { paths: BacklogPaths },
   out: Output,
 ): Promise<number> {
-  const { paths, ndjson, inspect, follow } = args;
+  const { paths, ndjson = false, inspect, follow = false } = args;
   const request = { ...start, paths, flags: givenFlags(args) };
   if (args.dryRun) {
     const { planRun } = await import("../../services/run/plan-run.ts");
@@ -28,31 +25,4 @@ export async function runCommand(
   }
   const { runForeground } = await import("./run-foreground.ts");
   return runForeground(request, out, { ndjson, inspect });
-}
-
-/** A flag that was not given is left out, so that the saved one or the marker's applies. */
-function givenFlags(args: RunArgs): RunFlags {
-  const flags: RunFlags = {
-    iterations: args.iterations,
-    retries: args.retries,
-    timeout: args.timeout,
-    agent: args.agent,
-    model: args.model,
-    fallbackAgent: args.fallbackAgent,
-    parallel: args.parallel,
-    maxCost: args.maxCost,
-    maxUsage: args.maxUsage,
-    createBranch: args.createBranch,
-    notifyCmd: args.notifyCmd,
-    ignoreItemModel: args.noModel || undefined,
-    review: args.review || undefined,
-    reviewOnly: args.reviewOnly || undefined,
-    retryBlocked: args.retryBlocked || undefined,
-    pauseOnNeedsHuman: args.pauseOnNeedsHuman || undefined,
-    force: args.force || undefined,
-    suppressIterationReview: args.suppressIterationReview || undefined,
-    verify: args.noVerify ? false : undefined,
-    sleep: args.noSleep ? false : undefined,
-  };
-  return Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
 }

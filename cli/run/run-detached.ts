@@ -2,7 +2,7 @@ import { type DetachedRequest, startDetached } from "../../services/run/start-de
 import { deriveStatus } from "../../services/report/derive-status.ts";
 import { exitCodeOf } from "../../services/report/exit-code.ts";
 import { commandFor } from "../../services/store/paths.ts";
-import type { Output } from "../frame/output.ts";
+import type { Output } from "../terminal/output.ts";
 import { narrate } from "../view/narration.ts";
 import { streamRun, watchRun } from "../view/watch-run.ts";
 import { reportNotResumed } from "./not-resumed.ts";

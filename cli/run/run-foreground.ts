@@ -3,7 +3,7 @@ import { plain } from "../../schemas/text.ts";
 import type { RunRequest } from "../../services/run/run-request.ts";
 import { deriveStatus } from "../../services/report/derive-status.ts";
 import { exitCodeOf } from "../../services/report/exit-code.ts";
-import type { Output } from "../frame/output.ts";
+import type { Output } from "../terminal/output.ts";
 import { openRunView } from "../view/run-view.ts";
 import { printSummary } from "../view/watch-run.ts";
 import { hostRun } from "./host-run.ts";

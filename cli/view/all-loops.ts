@@ -3,8 +3,8 @@ import { formatDuration } from "../../schemas/format.ts";
 import { oneLine } from "../../schemas/text.ts";
 import { listActiveLoops } from "../../services/store/active-loops.ts";
 import { loopStateOf } from "../../services/report/derive-status.ts";
-import type { Colors } from "../frame/output.ts";
-import { table } from "../frame/table.ts";
+import type { Colors } from "../terminal/output.ts";
+import { table } from "../terminal/table.ts";
 import type { Look } from "./looks.ts";
 import { stateLabel } from "./tones.ts";
 

@@ -1,5 +1,5 @@
 import { createLogUpdate } from "log-update";
-import type { Output } from "../frame/output.ts";
+import type { Output } from "../terminal/output.ts";
 import { cut, widthOf } from "./fit.ts";
 
 export interface Size {

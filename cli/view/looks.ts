@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import type { Output } from "../frame/output.ts";
+import type { Output } from "../terminal/output.ts";
 import { createLiveRegion } from "./live-region.ts";
 
 /** What `status` sees at one moment. */

@@ -3,7 +3,7 @@ import { formatCost, formatDuration } from "../../schemas/format.ts";
 import type { Tone } from "../../schemas/state-labels.ts";
 import { oneLine, plain, plural } from "../../schemas/text.ts";
 import { describeEvent } from "../../services/events/event-text.ts";
-import type { Colors } from "../frame/output.ts";
+import type { Colors } from "../terminal/output.ts";
 import { dotted, paint } from "./tones.ts";
 
 const OUTPUT_LINES_SHOWN = 6;

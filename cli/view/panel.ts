@@ -3,7 +3,7 @@ import { formatCost, formatCount, formatDuration, formatTime } from "../../schem
 import { oneLine } from "../../schemas/text.ts";
 import { type Attempt, formatWorked, timeWorked } from "../../schemas/timeline.ts";
 import { spendOf } from "../../services/events/run-log.ts";
-import type { Colors } from "../frame/output.ts";
+import type { Colors } from "../terminal/output.ts";
 import { fit } from "./fit.ts";
 import type { Size } from "./live-region.ts";
 import type { RunPicture } from "./run-picture.ts";

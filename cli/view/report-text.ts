@@ -1,7 +1,7 @@
 import type { ItemReport, Report } from "../../schemas/report.ts";
 import { oneLine, plain, plural, tailOf } from "../../schemas/text.ts";
-import type { Colors } from "../frame/output.ts";
-import { table } from "../frame/table.ts";
+import type { Colors } from "../terminal/output.ts";
+import { table } from "../terminal/table.ts";
 import {
   closingFacts,
   DONE_COLUMNS,

@@ -1,7 +1,7 @@
 import type { LoopEvent } from "../../schemas/events.ts";
 import type { BacklogPaths } from "../../services/store/paths.ts";
 import { deriveStatus } from "../../services/report/derive-status.ts";
-import type { Output } from "../frame/output.ts";
+import type { Output } from "../terminal/output.ts";
 import { cut } from "./fit.ts";
 import { createLiveRegion } from "./live-region.ts";
 import { narrate } from "./narration.ts";

@@ -6,8 +6,8 @@ import { oneLine, plain } from "../../schemas/text.ts";
 import { formatWorked } from "../../schemas/timeline.ts";
 import type { BacklogPaths } from "../../services/store/paths.ts";
 import { nextSteps, stoppedBecause } from "../../services/report/next-steps.ts";
-import type { Colors } from "../frame/output.ts";
-import { table } from "../frame/table.ts";
+import type { Colors } from "../terminal/output.ts";
+import { table } from "../terminal/table.ts";
 import { dotted, stateLabel } from "./tones.ts";
 
 export function statusText(paths: BacklogPaths, status: DerivedStatus, colors: Colors): string {

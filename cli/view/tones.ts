@@ -1,6 +1,6 @@
 import { STATE_LABELS, type Tone } from "../../schemas/state-labels.ts";
 import type { DerivedLoopState } from "../../schemas/status.ts";
-import type { Colors } from "../frame/output.ts";
+import type { Colors } from "../terminal/output.ts";
 
 const COLOR_OF = {
   neutral: "dim",

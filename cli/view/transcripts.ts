@@ -6,7 +6,7 @@ import { BacklogStore } from "../../services/backlog/store.ts";
 import { findItem } from "../../services/backlog/transitions.ts";
 import type { BacklogPaths } from "../../services/store/paths.ts";
 import { followTranscripts } from "../../services/report/follow-transcripts.ts";
-import type { Colors, Output } from "../frame/output.ts";
+import type { Colors, Output } from "../terminal/output.ts";
 import { dotted } from "./tones.ts";
 
 const OUTPUT_LINES_SHOWN = 8;

@@ -4,7 +4,7 @@ import { followEvents, lastRecord, readEvents, runnerOf } from "../../services/e
 import { followLines } from "../../services/events/follow-lines.ts";
 import { buildReport } from "../../services/report/report.ts";
 import { RunLog } from "../../services/events/run-log.ts";
-import type { Output } from "../frame/output.ts";
+import type { Output } from "../terminal/output.ts";
 import { summaryText } from "./report-text.ts";
 import { openRunView } from "./run-view.ts";
 

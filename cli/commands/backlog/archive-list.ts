@@ -1,19 +1,19 @@
 import { plural } from "../../../schemas/text.ts";
-import { archiveMonths, readArchive } from "../../../services/backlog/archive.ts";
-import { table } from "../../frame/table.ts";
-import type { Output } from "../../frame/output.ts";
-import type { Args } from "../../frame/verb.ts";
-import type * as verbs from "../../verbs/backlog.ts";
+import { defineCommand } from "../../parser/command.ts";
+import { table } from "../../terminal/table.ts";
 
-export default function archiveList(
-  { paths }: Args<typeof verbs.archiveList>,
-  out: Output,
-): number {
-  const months = archiveMonths(paths).map((month) => ({
-    month,
-    count: readArchive(paths, month).items.length,
-  }));
-  const rows = months.map(({ month, count }) => [month, plural(count, "item")]);
-  out.show(months, () => table(rows) || "The archive is empty.");
-  return 0;
-}
+export const backlogArchiveListCommand = defineCommand({
+  name: "backlog archive list",
+  describe: "List the archive's months",
+  target: "backlog",
+  async handler({ paths }, out) {
+    const { archiveMonths, readArchive } = await import("../../../services/backlog/archive.ts");
+    const months = archiveMonths(paths).map((month) => ({
+      month,
+      count: readArchive(paths, month).items.length,
+    }));
+    const rows = months.map(({ month, count }) => [month, plural(count, "item")]);
+    out.show(months, () => table(rows) || "The archive is empty.");
+    return 0;
+  },
+});

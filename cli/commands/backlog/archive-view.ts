@@ -1,11 +1,15 @@
-import { readArchive } from "../../../services/backlog/archive.ts";
-import type { Output } from "../../frame/output.ts";
-import type { Args } from "../../frame/verb.ts";
-import type * as verbs from "../../verbs/backlog.ts";
+import { defineCommand } from "../../parser/command.ts";
 import { itemTable } from "./item-text.ts";
 
-export default function archiveView(args: Args<typeof verbs.archiveView>, out: Output): number {
-  const archive = readArchive(args.paths, args.month);
-  out.show(archive, () => itemTable(archive.items, out.colors));
-  return 0;
-}
+export const backlogArchiveViewCommand = defineCommand({
+  name: "backlog archive view",
+  describe: "List the items that were archived for one month",
+  target: "backlog",
+  positionals: { month: { describe: "The month, as YYYY-MM" } },
+  async handler(args, out) {
+    const { readArchive } = await import("../../../services/backlog/archive.ts");
+    const archive = readArchive(args.paths, args.month);
+    out.show(archive, () => itemTable(archive.items, out.colors));
+    return 0;
+  },
+});

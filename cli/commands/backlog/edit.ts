@@ -1,21 +1,57 @@
+import { ITEM_STATUSES } from "../../../schemas/item-values.ts";
 import { RaufError } from "../../../schemas/error.ts";
-import { editItem } from "../../../services/backlog/edit-item.ts";
-import { BacklogStore } from "../../../services/backlog/store.ts";
-import type { Output } from "../../frame/output.ts";
-import type { Args } from "../../frame/verb.ts";
-import type * as verbs from "../../verbs/backlog.ts";
+import type { BacklogStore } from "../../../services/backlog/store.ts";
+import { defineCommand } from "../../parser/command.ts";
+import * as flag from "../../parser/flag.ts";
 import { itemName } from "./item-text.ts";
-import { wordingOf } from "./wording.ts";
+import { ITEM_FLAGS, itemFields } from "./item-flags.ts";
 
-export default async function edit(args: Args<typeof verbs.edit>, out: Output): Promise<number> {
-  const fields = { ...wordingOf(args), status: args.status, blockedReason: args.blockedReason };
-  if (Object.values(fields).every((value) => value === undefined)) {
-    throw new RaufError(
-      "USAGE_ERROR",
-      "No flag says what to change. See: rauf backlog edit --help",
-    );
-  }
-  const item = await editItem(new BacklogStore(args.paths), args.id, fields);
-  out.report(item, () => `Changed ${itemName(item)}`);
-  return 0;
+const CLEARABLE = ["provider", "model", "effort"] as const;
+
+export const backlogEditCommand = defineCommand({
+  name: "backlog edit",
+  describe: "Change an item",
+  target: "backlog",
+  positionals: { id: { describe: "The item's id" } },
+  flags: {
+    ...ITEM_FLAGS,
+    ac: flag.repeated("TEXT", "An acceptance criterion of the list that replaces the old one"),
+    status: flag.choice("STATUS", "The new status", ITEM_STATUSES),
+    blockedReason: flag.text("TEXT", "Why the item is blocked"),
+  },
+  examples: { 'rauf backlog edit . 002 --priority 1 --depends-on ""': "Let an item go first" },
+  async handler(args, out) {
+    const { editItem } = await import("../../../services/backlog/edit-item.ts");
+    const fields = {
+      ...(await itemFields(args)),
+      status: args.status,
+      blockedReason: args.blockedReason,
+    };
+    if (Object.values(fields).every((value) => value === undefined)) {
+      throw new RaufError(
+        "USAGE_ERROR",
+        "No flag says what to change. See: rauf backlog edit --help",
+      );
+    }
+    const { store, id } = args;
+    const cleared = CLEARABLE.filter((name) => fields[name] === "");
+    for (const name of cleared) fields[name] = undefined;
+    let item = await editItem(store, id, fields);
+    if (cleared.length > 0) item = await clearFields(store, id, cleared);
+    out.report(item, () => `Changed ${itemName(item)}`);
+    return 0;
+  },
+});
+
+async function clearFields(store: BacklogStore, id: string, names: (typeof CLEARABLE)[number][]) {
+  const { changeItem, findItem } = await import("../../../services/backlog/transitions.ts");
+  const backlog = await store.update((current) =>
+    changeItem(current, id, ({ ...item }) => {
+      for (const name of names) delete item[name];
+      // The other name of `provider`.
+      if (names.includes("provider")) delete item.agent;
+      return item;
+    }),
+  );
+  return findItem(backlog, id);
 }

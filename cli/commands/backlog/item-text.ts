@@ -6,8 +6,8 @@ import {
   providerOf,
 } from "../../../schemas/item-facts.ts";
 import { oneLine, plain } from "../../../schemas/text.ts";
-import type { Colors } from "../../frame/output.ts";
-import { table } from "../../frame/table.ts";
+import type { Colors } from "../../terminal/output.ts";
+import { table } from "../../terminal/table.ts";
 
 export function itemTable(items: Item[], colors: Colors): string {
   const header = ["ID", "STATUS", "PRIORITY", "TYPE", "TITLE"].map(colors.dim);
@@ -27,6 +27,7 @@ export function itemDetails(item: Item, colors: Colors): string {
     "Depends on": dependenciesOf(item).join(", "),
     Agent: providerOf(item),
     Model: item.model,
+    Effort: item.effort,
     Iterations: item.estimatedIterations?.toString(),
     Source: item.source,
     Completed: item.completedAt,

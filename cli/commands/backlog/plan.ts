@@ -1,53 +1,82 @@
 import { RaufError } from "../../../schemas/error.ts";
 import { oneLine, plain, plural } from "../../../schemas/text.ts";
-import { addItems } from "../../../services/backlog/add-items.ts";
-import { type Plan, readPlan, savedPlanFile } from "../../../services/plan/plan-file.ts";
-import { proposePlan } from "../../../services/plan/propose-plan.ts";
-import { BacklogStore } from "../../../services/backlog/store.ts";
+import type { Plan } from "../../../services/plan/plan-file.ts";
+import type { BacklogStore } from "../../../services/backlog/store.ts";
 import { commandFor } from "../../../services/store/paths.ts";
 import { remove } from "../../../services/system/files.ts";
-import { canAsk, confirm } from "../../frame/confirm.ts";
-import type { Output } from "../../frame/output.ts";
-import type { Args } from "../../frame/verb.ts";
-import type * as verbs from "../../verbs/backlog.ts";
+import { defineCommand, type FlagValues } from "../../parser/command.ts";
+import * as flag from "../../parser/flag.ts";
+import { canAsk, confirm } from "../../terminal/confirm.ts";
+import type { Output } from "../../terminal/output.ts";
 import { itemGraph } from "./item-text.ts";
-import { nextStep } from "./next-step.ts";
-
-type PlanArgs = Args<typeof verbs.plan>;
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
-export default async function plan(args: PlanArgs, out: Output): Promise<number> {
-  const { paths, dryRun } = args;
-  assertUsable(args);
-  const store = new BacklogStore(paths);
-  const { drafts, items } = args.saved ? savedPlan(store) : await askAgent(store, args, out);
-  const planFile = savedPlanFile(paths);
-  if (items.length === 0) {
-    out.show({ addedCount: 0, items }, () => "The agent found nothing to do.");
-    return 0;
-  }
+const FLAGS = {
+  goal: flag.word("TEXT", "The work in your words, instead of a spec or with one"),
+  agent: {
+    ...flag.word("ID", "The agent that plans (default: the project's)"),
+    alias: "provider",
+  },
+  model: flag.word("MODEL", "The model that plans"),
+  timeout: { ...flag.positive("MINUTES", "The time for one attempt"), default: 30 },
+  dryRun: flag.toggle("Show and save the plan, and add nothing"),
+  saved: flag.toggle("Use the last plan, without an agent"),
+  yes: flag.yes,
+};
 
-  const graph = `${itemGraph(items, out.colors)}\n`;
-  const later = `The plan is saved as ${planFile}\nTo add it, edited or not: ${commandFor(paths, "backlog plan", "--saved")}`;
-  if (dryRun) {
-    out.show({ addedCount: 0, items, planFile }, () => `${graph}\n${later}`);
+type PlanArgs = FlagValues<typeof FLAGS> & { spec?: string };
+
+export const backlogPlanCommand = defineCommand({
+  name: "backlog plan",
+  describe: "Have an agent split a spec or a goal into items, and add them if you agree",
+  target: "backlog",
+  positionals: { spec: { describe: "A file that describes the work", optional: true } },
+  flags: FLAGS,
+  examples: {
+    "rauf backlog plan SPEC.md": "Plan from a spec",
+    'rauf backlog plan --goal "Export reports as CSV" --dry-run': "See a plan without adding it",
+  },
+  async handler(args, out) {
+    const { addItems } = await import("../../../services/backlog/add-items.ts");
+    const { readPlan, savedPlanFile } = await import("../../../services/plan/plan-file.ts");
+    const { nextStep } = await import("./next-step.ts");
+    const { store, paths, dryRun } = args;
+    assertUsable(args);
+    const planFile = savedPlanFile(paths);
+    const plan = args.saved ? readPlan(store, planFile) : await askAgent(store, args, out);
+    if (!plan)
+      throw new RaufError(
+        "FILE_NOT_FOUND",
+        "No plan is saved for this backlog. Give a spec file or --goal.",
+      );
+    const { drafts, items } = plan;
+    if (items.length === 0) {
+      out.show({ addedCount: 0, items }, () => "The agent found nothing to do.");
+      return 0;
+    }
+
+    const graph = `${itemGraph(items, out.colors)}\n`;
+    const later = `The plan is saved as ${planFile}\nTo add it, edited or not: ${commandFor(paths, "backlog plan", "--saved")}`;
+    if (dryRun) {
+      out.show({ addedCount: 0, items, planFile }, () => `${graph}\n${later}`);
+      return 0;
+    }
+    if (args.yes) out.say(graph);
+    else out.warn(`${graph}\n${later}\n`);
+    await confirm(`Add ${plural(items.length, "item")} now?`, args);
+    const added = await addItems(store, drafts);
+    remove(planFile);
+    out.report(
+      { addedCount: added.length, items: added },
+      () => `Added ${plural(added.length, "item")}.\n${nextStep(paths, "loop run")}`,
+    );
     return 0;
-  }
-  if (args.yes) out.say(graph);
-  else out.warn(`${graph}\n${later}\n`);
-  await confirm(`Add ${plural(items.length, "item")} now?`, args);
-  const added = await addItems(store, drafts);
-  remove(planFile);
-  out.report(
-    { addedCount: added.length, items: added },
-    () => `Added ${plural(added.length, "item")}.\n${nextStep(paths, "loop run")}`,
-  );
-  return 0;
-}
+  },
+});
 
 /** Refuses before the agent has spent anything. */
-function assertUsable({ spec, goal, saved, yes, dryRun }: PlanArgs): void {
+function assertUsable({ spec, goal, saved = false, yes, dryRun }: PlanArgs): void {
   if (saved === (spec !== undefined || goal !== undefined)) {
     throw new RaufError(
       "USAGE_ERROR",
@@ -62,16 +91,8 @@ function assertUsable({ spec, goal, saved, yes, dryRun }: PlanArgs): void {
   }
 }
 
-function savedPlan(store: BacklogStore): Plan {
-  const saved = readPlan(store, savedPlanFile(store.paths));
-  if (saved) return saved;
-  throw new RaufError(
-    "FILE_NOT_FOUND",
-    "No plan is saved for this backlog. Give a spec file or --goal.",
-  );
-}
-
 async function askAgent(store: BacklogStore, args: PlanArgs, out: Output): Promise<Plan> {
+  const { proposePlan } = await import("../../../services/plan/propose-plan.ts");
   const stop = new AbortController();
   const abort = () => stop.abort();
   for (const name of STOP_SIGNALS) process.on(name, abort);

@@ -1,20 +1,27 @@
 import { plural } from "../../../schemas/text.ts";
-import { resetBacklog } from "../../../services/run/reset-backlog.ts";
-import { BacklogStore } from "../../../services/backlog/store.ts";
-import { confirm } from "../../frame/confirm.ts";
-import type { Output } from "../../frame/output.ts";
-import type { Args } from "../../frame/verb.ts";
-import type * as verbs from "../../verbs/backlog.ts";
+import { defineCommand } from "../../parser/command.ts";
+import * as flag from "../../parser/flag.ts";
+import { confirm } from "../../terminal/confirm.ts";
 
-export default async function reset(args: Args<typeof verbs.reset>, out: Output): Promise<number> {
-  await confirm(`Forget the last run, and archive every ${args.clear ? "" : "done "}item?`, args);
-  const result = await resetBacklog(new BacklogStore(args.paths), args);
-  out.report(result, () => {
-    const done = plural(result.sweptCount, "done item");
-    const requeued = plural(result.requeuedCount + result.stalledResetCount, "item");
-    return args.clear
-      ? `Archived ${done} and ${plural(result.clearedCount, "unfinished item")}. The backlog is empty.`
-      : `Archived ${done}, and returned ${requeued} to pending.`;
-  });
-  return 0;
-}
+export const backlogResetCommand = defineCommand({
+  name: "backlog reset",
+  describe: "Forget the last run and archive the done items",
+  target: "backlog",
+  flags: {
+    clear: flag.toggle("Also archive the unfinished items, which empties the backlog"),
+    yes: flag.yes,
+  },
+  async handler(args, out) {
+    const { resetBacklog } = await import("../../../services/run/reset-backlog.ts");
+    await confirm(`Forget the last run, and archive every ${args.clear ? "" : "done "}item?`, args);
+    const result = await resetBacklog(args.store, { clear: args.clear ?? false });
+    out.report(result, () => {
+      const done = plural(result.sweptCount, "done item");
+      const requeued = plural(result.requeuedCount + result.stalledResetCount, "item");
+      return args.clear
+        ? `Archived ${done} and ${plural(result.clearedCount, "unfinished item")}. The backlog is empty.`
+        : `Archived ${done}, and returned ${requeued} to pending.`;
+    });
+    return 0;
+  },
+});

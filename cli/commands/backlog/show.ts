@@ -1,12 +1,16 @@
-import { findItem } from "../../../services/backlog/transitions.ts";
-import { BacklogStore } from "../../../services/backlog/store.ts";
-import type { Output } from "../../frame/output.ts";
-import type { Args } from "../../frame/verb.ts";
-import type * as verbs from "../../verbs/backlog.ts";
+import { defineCommand } from "../../parser/command.ts";
 import { itemDetails } from "./item-text.ts";
 
-export default function show({ paths, id }: Args<typeof verbs.show>, out: Output): number {
-  const item = findItem(new BacklogStore(paths).read(), id);
-  out.show(item, () => itemDetails(item, out.colors));
-  return 0;
-}
+export const backlogShowCommand = defineCommand({
+  name: "backlog show",
+  describe: "Show one item in full",
+  target: "backlog",
+  positionals: { id: { describe: "The item's id" } },
+  worksOnWindows: true,
+  async handler({ store, id }, out) {
+    const { findItem } = await import("../../../services/backlog/transitions.ts");
+    const item = findItem(store.read(), id);
+    out.show(item, () => itemDetails(item, out.colors));
+    return 0;
+  },
+});

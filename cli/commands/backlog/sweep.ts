@@ -1,25 +1,32 @@
 import { plural } from "../../../schemas/text.ts";
-import { betweenRuns } from "../../../services/backlog/between-runs.ts";
-import { sweepBacklog } from "../../../services/backlog/sweep.ts";
-import { confirm } from "../../frame/confirm.ts";
-import { BacklogStore } from "../../../services/backlog/store.ts";
-import type { Output } from "../../frame/output.ts";
-import type { Args } from "../../frame/verb.ts";
-import type * as verbs from "../../verbs/backlog.ts";
+import { defineCommand } from "../../parser/command.ts";
+import * as flag from "../../parser/flag.ts";
+import { confirm } from "../../terminal/confirm.ts";
 
-export default async function sweep(args: Args<typeof verbs.sweep>, out: Output): Promise<number> {
-  const { minAgeDays, dryRun } = args;
-  const store = new BacklogStore(args.paths);
-  let result = await sweepBacklog(store, { minAgeDays, dryRun: true });
-  if (!dryRun && result.archivedCount > 0) {
-    await confirm(`Move ${plural(result.archivedCount, "done item")} to the archive?`, args);
-    result = await betweenRuns(store, () => sweepBacklog(store, { minAgeDays }));
-  }
-  const { archivedCount, archivedMonths } = result;
-  out.report(result, () =>
-    archivedCount === 0
-      ? "There is nothing to archive."
-      : `${dryRun ? "Would archive" : "Archived"} ${plural(archivedCount, "item")} under ${archivedMonths.join(", ")}.`,
-  );
-  return 0;
-}
+export const backlogSweepCommand = defineCommand({
+  name: "backlog sweep",
+  describe: "Move done items to the archive",
+  target: "backlog",
+  flags: {
+    minAgeDays: flag.integer("N", "Only items done at least this many days ago", { min: 0 }),
+    dryRun: flag.toggle("Count the items, and move none"),
+    yes: flag.yes,
+  },
+  async handler(args, out) {
+    const { betweenRuns } = await import("../../../services/backlog/between-runs.ts");
+    const { sweepBacklog } = await import("../../../services/backlog/sweep.ts");
+    const { store, minAgeDays, dryRun } = args;
+    let result = await sweepBacklog(store, { minAgeDays, dryRun: true });
+    if (!dryRun && result.archivedCount > 0) {
+      await confirm(`Move ${plural(result.archivedCount, "done item")} to the archive?`, args);
+      result = await betweenRuns(store, () => sweepBacklog(store, { minAgeDays }));
+    }
+    const { archivedCount, archivedMonths } = result;
+    out.report(result, () =>
+      archivedCount === 0
+        ? "There is nothing to archive."
+        : `${dryRun ? "Would archive" : "Archived"} ${plural(archivedCount, "item")} under ${archivedMonths.join(", ")}.`,
+    );
+    return 0;
+  },
+});

@@ -1,20 +1,20 @@
 import { oneLine } from "../../../schemas/text.ts";
-import { unblockItems } from "../../../services/backlog/unblock.ts";
-import { BacklogStore } from "../../../services/backlog/store.ts";
-import type { Output } from "../../frame/output.ts";
-import type { Args } from "../../frame/verb.ts";
-import type * as verbs from "../../verbs/backlog.ts";
-import { nextStep } from "./next-step.ts";
+import { defineCommand } from "../../parser/command.ts";
 
-export default async function unblock(
-  { paths, id }: Args<typeof verbs.unblock>,
-  out: Output,
-): Promise<number> {
-  const result = await unblockItems(new BacklogStore(paths), id);
-  out.report(result, () =>
-    result.unblockedCount === 0
-      ? "No item is blocked."
-      : `Unblocked ${oneLine(result.unblockedIds.join(", "))}.\n${nextStep(paths, "resume")}`,
-  );
-  return 0;
-}
+export const backlogUnblockCommand = defineCommand({
+  name: "backlog unblock",
+  describe: "Return blocked items to pending",
+  target: "backlog",
+  positionals: { id: { describe: "The item's id (default: every blocked item)", optional: true } },
+  async handler({ store, paths, id }, out) {
+    const { unblockItems } = await import("../../../services/backlog/unblock.ts");
+    const { nextStep } = await import("./next-step.ts");
+    const result = await unblockItems(store, id);
+    out.report(result, () =>
+      result.unblockedCount === 0
+        ? "No item is blocked."
+        : `Unblocked ${oneLine(result.unblockedIds.join(", "))}.\n${nextStep(paths, "resume")}`,
+    );
+    return 0;
+  },
+});

@@ -1,11 +1,14 @@
-import { getSetting } from "../../../services/store/edit-config.ts";
-import type { Output } from "../../frame/output.ts";
-import type { Args } from "../../frame/verb.ts";
-import type * as verbs from "../../verbs/settings.ts";
-import { settingText } from "./setting-text.ts";
+import { defineCommand } from "../../parser/command.ts";
+import { KEY, settingText } from "./setting.ts";
 
-export default function get({ key }: Args<typeof verbs.configGet>, out: Output): number {
-  const value = getSetting(key);
-  out.show({ key, value: value ?? null }, () => settingText(value));
-  return 0;
-}
+export const configGetCommand = defineCommand({
+  name: "config get",
+  describe: "Show one setting",
+  positionals: { key: KEY },
+  async handler({ key }, out) {
+    const { getSetting } = await import("../../../services/store/edit-config.ts");
+    const value = getSetting(key);
+    out.show({ key, value: value ?? null }, () => settingText(value));
+    return 0;
+  },
+});

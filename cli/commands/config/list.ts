@@ -1,14 +1,19 @@
 import { oneLine } from "../../../schemas/text.ts";
-import { effectiveConfig, withoutSecrets } from "../../../services/store/edit-config.ts";
-import type { Output } from "../../frame/output.ts";
-import { table } from "../../frame/table.ts";
-import { settingText } from "./setting-text.ts";
+import { defineCommand } from "../../parser/command.ts";
+import { table } from "../../terminal/table.ts";
+import { settingText } from "./setting.ts";
 
-export default function list(_args: unknown, out: Output): number {
-  const config = withoutSecrets(effectiveConfig());
-  out.show(config, () => table(rows(config, "")));
-  return 0;
-}
+export const configListCommand = defineCommand({
+  name: "config list",
+  describe: "Show your settings for all projects",
+  async handler(_args, out) {
+    const { effectiveConfig, withoutSecrets } =
+      await import("../../../services/store/edit-config.ts");
+    const config = withoutSecrets(effectiveConfig());
+    out.show(config, () => table(rows(config, "")));
+    return 0;
+  },
+});
 
 function rows(settings: object, prefix: string): string[][] {
   return Object.entries(settings).flatMap(([name, value]: [string, unknown]) =>

@@ -1,14 +1,15 @@
-import { setSetting } from "../../../services/store/edit-config.ts";
-import { toolConfigFile } from "../../../services/store/settings.ts";
-import type { Output } from "../../frame/output.ts";
-import type { Args } from "../../frame/verb.ts";
-import type * as verbs from "../../verbs/settings.ts";
+import { defineCommand } from "../../parser/command.ts";
+import { KEY } from "./setting.ts";
 
-export default async function unset(
-  { key }: Args<typeof verbs.configUnset>,
-  out: Output,
-): Promise<number> {
-  await setSetting(key, undefined);
-  out.report({ unset: key }, () => `${key} is not set in ${toolConfigFile()}`);
-  return 0;
-}
+export const configUnsetCommand = defineCommand({
+  name: "config unset",
+  describe: "Return one setting to its default",
+  positionals: { key: KEY },
+  async handler({ key }, out) {
+    const { setSetting } = await import("../../../services/store/edit-config.ts");
+    const { toolConfigFile } = await import("../../../services/store/settings.ts");
+    await setSetting(key, undefined);
+    out.report({ unset: key }, () => `${key} is not set in ${toolConfigFile()}`);
+    return 0;
+  },
+});

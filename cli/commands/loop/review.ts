@@ -1,27 +1,31 @@
-import { RaufError } from "../../../schemas/error.ts";
 import type { LoopEvent } from "../../../schemas/events.ts";
-import type { Output } from "../../frame/output.ts";
-import type { Args } from "../../frame/verb.ts";
-import type { review } from "../../verbs/running.ts";
-import { runForeground } from "../../run/run-foreground.ts";
+import { defineCommand } from "../../parser/command.ts";
+import * as flag from "../../parser/flag.ts";
+import { AGENT_FLAGS, namedItems, ndjson } from "../../run/run-flags.ts";
 
-export default async (args: Args<typeof review>, out: Output) => {
-  const { paths, items, agent, model, timeout, ndjson } = args;
-  if (items?.length === 0) {
-    throw new RaufError(
-      "USAGE_ERROR",
-      "--items names no item. Give ids, as in --items 001,002, or leave it out.",
+export const loopReviewCommand = defineCommand({
+  name: "loop review",
+  describe: "Have an agent review the finished work and add items for what it finds",
+  target: "backlog",
+  flags: {
+    items: flag.list("IDS", "The items to review, as a,b (default: all that are done)"),
+    ...AGENT_FLAGS,
+    ndjson,
+  },
+  async handler(args, out) {
+    const { runForeground } = await import("../../run/run-foreground.ts");
+    const { paths, items, agent, model, timeout } = args;
+    let failed = false;
+    const onEvent = ({ type }: LoopEvent) => {
+      if (type === "review_failed" || type === "review_completed")
+        failed = type === "review_failed";
+    };
+    const flags = { agent, model, timeout };
+    const code = await runForeground(
+      { paths, verb: "review", flags, reviewItems: namedItems(items), onEvent },
+      out,
+      { ndjson: args.ndjson },
     );
-  }
-  let failed = false;
-  const onEvent = ({ type }: LoopEvent) => {
-    if (type === "review_failed" || type === "review_completed") failed = type === "review_failed";
-  };
-  const flags = { agent, model, timeout };
-  const code = await runForeground(
-    { paths, verb: "review", flags, reviewItems: items, onEvent },
-    out,
-    { ndjson },
-  );
-  return failed ? 1 : code;
-};
+    return failed ? 1 : code;
+  },
+});

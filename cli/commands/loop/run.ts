@@ -1,6 +1,18 @@
-import type { Output } from "../../frame/output.ts";
-import type { Args } from "../../frame/verb.ts";
-import type { run } from "../../verbs/running.ts";
+import { defineCommand } from "../../parser/command.ts";
 import { runCommand } from "../../run/run-command.ts";
+import { RUN_FLAGS } from "../../run/run-flags.ts";
 
-export default (args: Args<typeof run>, out: Output) => runCommand({ verb: "run" }, args, out);
+export const loopRunCommand = defineCommand({
+  name: "loop run",
+  describe: "Work through the backlog",
+  target: "backlog",
+  flags: RUN_FLAGS,
+  examples: {
+    "rauf loop run": "Run the backlog of this folder",
+    "rauf loop run --parallel 4 --detached": "Run four agents at once, in the background",
+    "rauf loop run --dry-run": "Show the order, and what more agents would gain",
+  },
+  handler(args, out) {
+    return runCommand({ verb: "run" }, args, out);
+  },
+});

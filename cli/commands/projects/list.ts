@@ -1,18 +1,20 @@
 import { oneLine } from "../../../schemas/text.ts";
-import { discoverProjects, projectsRoot } from "../../../services/report/projects.ts";
-import type { Output } from "../../frame/output.ts";
-import type { Args } from "../../frame/verb.ts";
-import type { projectsList } from "../../verbs/watching.ts";
+import { defineCommand } from "../../parser/command.ts";
 import { projectTable } from "./project-table.ts";
 
-export default (args: Args<typeof projectsList>, out: Output) => {
-  const root = projectsRoot(args.root);
-  const projects = discoverProjects(root);
-  const rows = projects.map(({ name, marker, path, error }) => [
-    oneLine(name, 40),
-    oneLine(marker?.profile?.stack ?? "-"),
-    oneLine(path) + (error ? out.colors.red(` (${oneLine(error)})`) : ""),
-  ]);
-  out.show(projects, () => projectTable(root, ["Project", "Stack", "Path"], rows, out.colors));
-  return 0;
-};
+export const projectsListCommand = defineCommand({
+  name: "projects list",
+  describe: "List the projects in rootDirectory, or in --root",
+  async handler(args, out) {
+    const { discoverProjects, projectsRoot } = await import("../../../services/report/projects.ts");
+    const root = projectsRoot(args.root);
+    const projects = discoverProjects(root);
+    const rows = projects.map(({ name, marker, path, error }) => [
+      oneLine(name, 40),
+      oneLine(marker?.profile?.stack ?? "-"),
+      oneLine(path) + (error ? out.colors.red(` (${oneLine(error)})`) : ""),
+    ]);
+    out.show(projects, () => projectTable(root, ["Project", "Stack", "Path"], rows, out.colors));
+    return 0;
+  },
+});

@@ -1,6 +1,6 @@
 import { oneLine } from "../../../schemas/text.ts";
-import type { Colors } from "../../frame/output.ts";
-import { table } from "../../frame/table.ts";
+import type { Colors } from "../../terminal/output.ts";
+import { table } from "../../terminal/table.ts";
 
 export function projectTable(
   root: string,

@@ -1,6 +1,11 @@
 import { plain } from "../../../schemas/text.ts";
 import type { Dashboard } from "../../../services/server/dashboard-record.ts";
-import type { Output } from "../../frame/output.ts";
+import * as flag from "../../parser/flag.ts";
+import type { Output } from "../../terminal/output.ts";
+
+export function portFlag(describe: string) {
+  return flag.integer("N", describe, { min: 0, max: 65_535 });
+}
 
 /** The JSON is one line, so that a program can read it while the server goes on. */
 export function announce(out: Output, value: object, text: string): void {

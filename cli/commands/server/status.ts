@@ -1,13 +1,17 @@
-import { findDashboard } from "../../../services/server/dashboard-record.ts";
-import type { Output } from "../../frame/output.ts";
+import { defineCommand } from "../../parser/command.ts";
 import { describeDashboard } from "./serving.ts";
 
-export default function status(_args: unknown, out: Output): number {
-  const dashboard = findDashboard();
-  out.show({ running: dashboard !== undefined, ...dashboard }, () =>
-    dashboard
-      ? describeDashboard(dashboard)
-      : "The dashboard is not running. Start it: rauf server start",
-  );
-  return 0;
-}
+export const serverStatusCommand = defineCommand({
+  name: "server status",
+  describe: "Show whether the dashboard runs, and its address",
+  async handler(_args, out) {
+    const { findDashboard } = await import("../../../services/server/dashboard-record.ts");
+    const dashboard = findDashboard();
+    out.show({ running: dashboard !== undefined, ...dashboard }, () =>
+      dashboard
+        ? describeDashboard(dashboard)
+        : "The dashboard is not running. Start it: rauf server start",
+    );
+    return 0;
+  },
+});
