@@ -1,0 +1,51 @@
+import { readFileSync, type Stats } from "node:fs";
+import path from "node:path";
+import { fieldsOf } from "../../git/git.ts";
+import { type FileTree, gitOnFiles } from "../workspace.ts";
+import { AS_NAMES, locatorOf, statOf, toText, walk } from "./file-names.ts";
+import { MADE_BY_TOOLS } from "./kinds.ts";
+import { isCopied, topmost } from "./originals.ts";
+import { readRecord } from "./record.ts";
+
+const MOST_FILES = 100;
+const LARGEST_FILE_BYTES = 1024 ** 2;
+/** What an agent adds to these reaches the checkout in another way. */
+const RAUFS_OWN = /(?:^|\/)(?:backlog\.json|\.rauf\/progress\.md)$/;
+/** Files that show a folder to be a tool's, whatever it is called. */
+const TOOLS_MARKS = ["pyvenv.cfg", "CMakeCache.txt", "CACHEDIR.TAG"];
+
+/** What set-up made and git does not ignore, from the top. A folder ends in a slash. */
+export function placedFiles(workspace: FileTree): string[] {
+  return readRecord(workspace)?.placed.map(toText) ?? [];
+}
+
+/**
+ * The ignored files, from the top, that were written since the refresh and are not dependencies,
+ * build output or caches. At most 100, of up to 1 MB each.
+ */
+export async function ignoredEdits(workspace: FileTree): Promise<string[]> {
+  const refreshedMs = readRecord(workspace)?.refreshedMs ?? Infinity;
+  const at = locatorOf(workspace.directory);
+  const original = locatorOf(workspace.checkout.top);
+  const isAsOriginal = (name: string, { size }: Stats) => {
+    const stats = statOf(original(name));
+    const isAlike = stats?.isFile() && stats.size === size && isCopied(original, name, stats);
+    return isAlike && readFileSync(original(name)).equals(readFileSync(at(name)));
+  };
+  const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  const edits: string[] = [];
+  for (const root of topmost(fieldsOf(await gitOnFiles(workspace, list, AS_NAMES)))) {
+    // A tracked folder may be called `build` and still hold source.
+    const ignoredPart = (name: string) => name.slice(root.length - path.basename(root).length);
+    await walk(at, [root], (name, stats) => {
+      if (edits.length >= MOST_FILES || !isCopied(at, name, stats)) return false;
+      if (MADE_BY_TOOLS.test(ignoredPart(name)) || RAUFS_OWN.test(name)) return false;
+      if (stats.isDirectory()) return !TOOLS_MARKS.some((mark) => statOf(at(`${name}/${mark}`)));
+      const isEdit =
+        stats.isFile() && stats.ctimeMs > refreshedMs && stats.size <= LARGEST_FILE_BYTES;
+      if (isEdit && !isAsOriginal(name, stats)) edits.push(toText(name));
+      return false;
+    });
+  }
+  return edits;
+}

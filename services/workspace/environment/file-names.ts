@@ -1,0 +1,73 @@
+// A *name* is a path from the top of a working tree, with one character for each byte. A file name
+// need not be UTF-8, and one that could not be spelled could not be removed either.
+import { chmodSync, lstatSync, readdirSync, rmdirSync, type Stats, unlinkSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import { ifPresent } from "../../system/files.ts";
+
+export const AS_NAMES = { encoding: "latin1" } as const;
+
+export function toName(text: string): string {
+  return Buffer.from(text).toString("latin1");
+}
+
+export function toText(name: string): string {
+  return Buffer.from(name, "latin1").toString();
+}
+
+/** Gives the absolute path of a name in one working tree. */
+export type Locator = (name: string) => Buffer;
+
+export function locatorOf(top: string): Locator {
+  const prefix = `${toName(top)}/`;
+  return (name) => Buffer.from(prefix + name, "latin1");
+}
+
+export function statOf(file: Buffer): Stats | undefined {
+  return ifPresent(() => lstatSync(file, { throwIfNoEntry: false }));
+}
+
+/** The names of what a folder holds. The top's own name is `""`. */
+export function namesIn(at: Locator, folder: string): string[] {
+  const entries = ifPresent(() => readdirSync(at(folder), AS_NAMES)) ?? [];
+  return folder === "" ? entries : entries.map((entry) => `${folder}/${entry}`);
+}
+
+/** `a/b/c` gives `a` and `a/b`. */
+export function foldersAbove(name: string): string[] {
+  return [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
+}
+
+/** Whether the name is one of these, or inside one. */
+export function isWithin(names: Pick<Set<string>, "has">, name: string): boolean {
+  return names.has(name) || foldersAbove(name).some((folder) => names.has(folder));
+}
+
+/** Visits a path and all below it, without following links. `false` skips what a folder holds. */
+export async function walk(
+  at: Locator,
+  names: string[],
+  visit: (name: string, stats: Stats) => boolean,
+): Promise<void> {
+  for (const name of names) {
+    const stats = statOf(at(name));
+    if (!stats || !visit(name, stats) || !stats.isDirectory()) continue;
+    // Other items' output and timers must not wait for a large folder.
+    await setImmediate();
+    await walk(at, namesIn(at, name), visit);
+  }
+}
+
+export function makeWritable(folder: Buffer, { mode }: Stats): void {
+  if ((mode & 0o700) !== 0o700) chmodSync(folder, mode | 0o700);
+}
+
+/** Removes a path, also where a folder's mode forbids it. */
+export async function removeAll(at: Locator, name: string): Promise<void> {
+  const stats = statOf(at(name));
+  if (!stats) return;
+  if (!stats.isDirectory()) return unlinkSync(at(name));
+  makeWritable(at(name), stats);
+  await setImmediate();
+  for (const inner of namesIn(at, name)) await removeAll(at, inner);
+  rmdirSync(at(name));
+}

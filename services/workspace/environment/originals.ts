@@ -1,0 +1,147 @@
+import { createHash } from "node:crypto";
+import { accessSync, constants, existsSync, readFileSync, type Stats, statSync } from "node:fs";
+import path from "node:path";
+import { fieldsOf, git } from "../../git/git.ts";
+import { userDirectory } from "../../store/paths.ts";
+import { isRuntimeFile } from "../../store/runtime-files.ts";
+import type { Workspace } from "../workspace.ts";
+import { AS_NAMES, foldersAbove, isWithin, type Locator, locatorOf } from "./file-names.ts";
+import { namesIn, statOf, toText, walk } from "./file-names.ts";
+import { BYTECODE } from "./kinds.ts";
+import type { Tracked } from "./tracked.ts";
+
+const MOST_BYTES = 2 * 1024 ** 3;
+/** A path with more files than this is looked through once a run, or when it has been reinstalled. */
+const MOST_FILES_OF_SMALL = 1000;
+
+interface Measure {
+  /** Changes whenever a file in the path does. */
+  digest: string;
+  bytes: number;
+  files: number;
+}
+
+const largePaths = new Map<string, { version: string; measure: Measure }>();
+
+export interface Originals {
+  /** The digest of each path to copy. None is inside another, or in the way of a tracked file. */
+  digests: Map<string, string>;
+  tooLarge: string[];
+}
+
+/**
+ * Chooses the checkout's ignored paths that a workspace gets. `needed` are copied whatever else is,
+ * and `installed` changes when the user installs dependencies.
+ */
+export async function chooseOriginals(
+  workspace: Workspace,
+  tracked: Tracked,
+  { needed, installed }: { needed: string[]; installed: string },
+): Promise<Originals> {
+  const { top } = workspace.checkout;
+  const at = locatorOf(top);
+  const ignored = await listIgnored(top, ["", ...tracked.submodules], "--exclude-standard");
+  const included = [top, workspace.projectPath].some(hasIncludeFile)
+    ? overlap(ignored, await listIgnored(top, [""], "--exclude-per-directory=.worktreeinclude"))
+    : ignored;
+  const originals: Originals = { digests: new Map(), tooLarge: [] };
+  const wanted = [...new Set([...included, ...overlap(ignored, needed)])].toSorted();
+  for (const name of besideTracked(at, wanted, tracked)) {
+    if (BYTECODE.test(name) || isWithin(originals.digests, name)) continue;
+    const { digest, bytes, files } = await measurePath(top, name, installed);
+    if (bytes > MOST_BYTES) originals.tooLarge.push(name);
+    else if (files > 0) originals.digests.set(name, digest);
+  }
+  return originals;
+}
+
+/** Leaves out rauf's own files, the user's linked worktrees, sockets, and what cannot be read. */
+export function isCopied(at: Locator, name: string, stats: Stats): boolean {
+  if (!stats.isDirectory()) {
+    if (isRuntimeFile(name)) return false;
+    return stats.isSymbolicLink() || (stats.isFile() && isReadable(at(name), stats));
+  }
+  if (isRuntimeFile(`${name}/`) || !isReadable(at(name), stats)) return false;
+  if (name.endsWith(".rauf") && at(name).toString() === userDirectory()) return false;
+  const gitFile = at(`${name}/.git`);
+  return !(statOf(gitFile)?.isFile() && /\/worktrees\/[^/]+$/.test(readFileSync(gitFile, "utf8")));
+}
+
+/** The topmost paths that git leaves out under these rules, in each of the repositories. */
+async function listIgnored(top: string, repositories: string[], rules: string) {
+  const list = ["ls-files", "-z", "--others", "--ignored", "--directory", rules];
+  const names: string[] = [];
+  for (const repository of repositories) {
+    const listing = await git(path.join(top, toText(repository)), list, AS_NAMES);
+    for (const entry of fieldsOf(listing)) names.push(path.join(repository, entry));
+  }
+  return topmost(names);
+}
+
+/** The paths of a listing by git that are inside no other, without a folder's slash. */
+export function topmost(entries: string[]): string[] {
+  const names = entries.map((entry) => entry.replace(/\/$/, ""));
+  const all = new Set(names);
+  return names.filter((name) => !foldersAbove(name).some((folder) => all.has(folder)));
+}
+
+/** Splits each folder that the tree also has files in, and drops what the tree has itself. */
+export function besideTracked(at: Locator, names: string[], tracked: Tracked): string[] {
+  return names.flatMap((name) => {
+    if (isWithin(tracked.files, name)) return [];
+    if (!tracked.folders.has(name)) return [name];
+    return statOf(at(name))?.isDirectory() ? besideTracked(at, namesIn(at, name), tracked) : [];
+  });
+}
+
+function hasIncludeFile(folder: string): boolean {
+  return existsSync(path.join(folder, ".worktreeinclude"));
+}
+
+/** The paths that both lists cover. */
+function overlap(first: string[], second: string[]): string[] {
+  const [inFirst, inSecond] = [new Set(first), new Set(second)];
+  return [
+    ...first.filter((name) => isWithin(inSecond, name)),
+    ...second.filter((name) => !inFirst.has(name) && isWithin(inFirst, name)),
+  ];
+}
+
+async function measurePath(top: string, root: string, installed: string): Promise<Measure> {
+  const at = locatorOf(top);
+  const file = path.join(top, toText(root));
+  const version = `${statOf(at(root))?.ctimeMs} ${installed}`;
+  const known = largePaths.get(file);
+  if (known?.version === version) return known.measure;
+  const hash = createHash("sha1");
+  let bytes = 0;
+  let files = 0;
+  await walk(at, [root], (name, stats) => {
+    if (bytes > MOST_BYTES || !isCopied(at, name, stats)) return false;
+    files++;
+    if (stats.isDirectory()) return true;
+    bytes += stats.size;
+    hash.update(`${name} ${stats.ino} ${stats.mode} ${stats.size} ${stats.mtimeMs}\0`);
+    return true;
+  });
+  // A link to a file outside the checkout is copied as that file.
+  if (statOf(at(root))?.isSymbolicLink()) hash.update(linkedVersion(at(root)));
+  const measure = { digest: hash.digest("hex"), bytes, files };
+  if (files > MOST_FILES_OF_SMALL) largePaths.set(file, { version, measure });
+  return measure;
+}
+
+function isReadable(file: Buffer, { uid, mode }: Stats): boolean {
+  if (uid === process.getuid?.() && mode & 0o400) return true;
+  try {
+    accessSync(file, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function linkedVersion(link: Buffer): string {
+  const target = existsSync(link) ? statSync(link) : undefined;
+  return target?.isFile() ? `${target.size} ${target.mtimeMs}` : "";
+}

@@ -1,0 +1,53 @@
+import { statfsSync } from "node:fs";
+import { writeFailure } from "../../system/files.ts";
+import { type CommandRequest, runCommandIn } from "../run-in.ts";
+import { gitOnFiles, type Workspace } from "../workspace.ts";
+import { plainCopy } from "./copy.ts";
+import { locatorOf, walk } from "./file-names.ts";
+import { setupStoreOf } from "./record.ts";
+
+const FULL_DISK = /no space left on device|disk quota exceeded|ERR_PNPM_ENOSPC/i;
+const NEARLY_FULL_BYTES = 1024 ** 2;
+
+export interface SetupFailure {
+  command: string;
+  ending: string;
+  outputTail: string;
+}
+
+/** Runs set-up, and puts back the tracked files that it changed. A full disk is thrown. */
+export async function runSetup(
+  workspace: Workspace,
+  command: string,
+  request: CommandRequest,
+): Promise<SetupFailure | undefined> {
+  const { passed, ending, outputTail } = await runCommandIn(workspace, command, request);
+  request.signal?.throwIfAborted();
+  const { bavail, bsize } = statfsSync(workspace.directory);
+  if (!passed && (FULL_DISK.test(outputTail) || bavail * bsize < NEARLY_FULL_BYTES)) {
+    throw writeFailure(workspace.directory, "ENOSPC: set-up found no space left on the disk");
+  }
+  await gitOnFiles(workspace, ["checkout-index", "--all", "--force", "--index"]);
+  return passed ? undefined : { command, ending, outputTail };
+}
+
+/** Keeps a second copy of those of the paths that have changed, and gives their names. */
+export async function storeChanged(
+  workspace: Workspace,
+  names: string[],
+  { sinceMs, signal }: { sinceMs: number; signal?: AbortSignal },
+): Promise<string[]> {
+  const at = locatorOf(workspace.directory);
+  const store = locatorOf(setupStoreOf(workspace));
+  const copy = plainCopy(at, store, { latestMs: Infinity, signal });
+
+  const changed: string[] = [];
+  for (const name of names) {
+    let hasChanged = false;
+    await walk(at, [name], (_, stats) => !(hasChanged ||= stats.ctimeMs > sinceMs));
+    if (!hasChanged) continue;
+    await copy(name);
+    changed.push(name);
+  }
+  return changed;
+}
