@@ -7,7 +7,7 @@ const TRIAL_TIMEOUT_MS = 20_000;
 /** Without `--cap-drop`, root could undo the mounts. */
 export const ISOLATION = [
   ...["--unshare-user", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL"],
-  ...["--die-with-parent", "--new-session"],
+  ...["--die-with-parent", "--new-session", "--as-pid-1"],
   ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
 ];
 

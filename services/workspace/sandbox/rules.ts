@@ -3,8 +3,9 @@ import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import type { Environment, SandboxNeeds } from "../../../providers/provider.ts";
 import { userDirectory } from "../../store/paths.ts";
+import { sandboxFolders } from "../../store/sandbox.ts";
 import { isInside, listDirectory, readText } from "../../system/files.ts";
-import { safeName } from "../../system/safe-name.ts";
+import { checksum } from "../../system/safe-name.ts";
 import type { Workspace } from "../workspace.ts";
 import { TOOL_FOLDERS } from "./caches.ts";
 import { hiddenPaths } from "./credentials.ts";
@@ -64,7 +65,8 @@ export function ruleAt(rules: Rule[], file: string): Rule | undefined {
 }
 
 function withOwnFolder(rule: Rule): Rule {
-  const source = path.join(userDirectory(), "sandbox-caches", safeName(rule.path));
+  const name = `${path.basename(rule.path).replace(/^\./, "")}-${checksum(rule.path)}`;
+  const source = path.join(sandboxFolders().caches, name);
   mkdirSync(source, { recursive: true, mode: 0o700 });
   return { ...rule, source };
 }

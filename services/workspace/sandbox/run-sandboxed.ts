@@ -1,29 +1,40 @@
 import type { SandboxNeeds } from "../../../providers/provider.ts";
 import { type ProcessEnding, type ProcessRequest, runProcess } from "../../process/run-process.ts";
 import type { Workspace } from "../workspace.ts";
-import { ISOLATION, tryBubblewrap } from "./bubblewrap.ts";
+import { runInBubblewrap } from "./bubblewrap-run.ts";
+import { chooseSandbox } from "./choose.ts";
 import { withoutCredentials } from "./credentials.ts";
-import { mountArguments } from "./mounts.ts";
+import { freezeSettings } from "./frozen.ts";
+import { allowedHosts } from "./hosts.ts";
+import { HOST_NETWORK, ownNetwork } from "./network.ts";
+import { proxyFor } from "./proxy.ts";
 import { rulesFor } from "./rules.ts";
-import { sandboxStatus } from "./status.ts";
+import { inRuntime } from "./seatbelt.ts";
 
 /** Runs a process as `runProcess` does, in the sandbox if there is one. */
 export async function runSandboxed(
   workspace: Workspace,
-  request: ProcessRequest,
+  given: ProcessRequest,
   needs?: SandboxNeeds,
 ): Promise<ProcessEnding> {
-  const { settings } = workspace;
-  if (!(await sandboxStatus(settings)).active) return runProcess(request);
-  const trial = await tryBubblewrap();
-  if (!("program" in trial)) return runProcess(request);
-  const allowed = [...(settings.sandboxAllow.env ?? []), ...(needs?.variables ?? [])];
-  const fullEnv = { ...process.env, ...request.env };
-  const mounts = mountArguments(workspace, rulesFor(workspace, fullEnv, needs), fullEnv);
-  return runProcess({
-    ...request,
-    binary: trial.program,
-    args: [...ISOLATION, ...mounts, "--chdir", request.cwd, "--", request.binary, ...request.args],
-    env: { ...withoutCredentials(allowed), ...request.env },
-  });
+  const { sandbox: mode, sandboxAllow } = workspace.settings;
+  const sandbox = await chooseSandbox(mode);
+  if (sandbox.kind === "none") return runProcess(given);
+
+  const variables = [...(sandboxAllow.env ?? []), ...(needs?.variables ?? [])];
+  const request = { ...given, env: { ...withoutCredentials(variables), ...given.env } };
+  const env = { ...process.env, ...given.env };
+  const restoreLinks = freezeSettings(env, needs);
+  try {
+    const rules = rulesFor(workspace, env, needs);
+    const hosts = allowedHosts(workspace, needs);
+    if (sandbox.kind === "seatbelt") {
+      return await runProcess(inRuntime(workspace, request, { ...sandbox, rules, hosts }));
+    }
+    const { program, runtime } = sandbox;
+    const network = runtime ? ownNetwork(await proxyFor(runtime, hosts), hosts) : HOST_NETWORK;
+    return await runInBubblewrap(workspace, request, { program, rules, network });
+  } finally {
+    restoreLinks();
+  }
 }

@@ -1,32 +1,35 @@
-import { RaufError } from "../../../schemas/error.ts";
 import type { WorkspaceSettings } from "../workspace.ts";
-import { tryBubblewrap } from "./bubblewrap.ts";
+import { chooseSandbox } from "./choose.ts";
 
 type Settings = Pick<WorkspaceSettings, "sandbox" | "sandboxAllow">;
 
+/** How programs report a path that cannot be written, or a login or a socket that is not there. */
 const DENIAL =
-  /\b(EROFS|EACCES|EPERM|EBUSY)\b|read-only|permission denied|not permitted|sandbox|bwrap|credentials|docker (daemon|api)|docker\.sock|ssh-agent|host key verification|could not read username|gh auth login|open display/i;
+  /\b(EROFS|EACCES|EPERM|EBUSY)\b|read-?only file|permission denied|not permitted|resource busy|sandbox|bwrap|credentials|kubeconfig|docker (daemon|api|environment)|docker\.sock|container runtime|ssh.agent|host key verification|could not read username|gh auth login|no secret key|open display|\/run\/\S+/i;
+const NETWORK_DENIAL =
+  /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|403)\b|allow ?list|resolve host|name resolution|no such host|connection refused|unreachable|fetch failed|forbidden|tunnel|proxy/i;
 
 /** Whether commands will run in a sandbox. Throws if the settings demand one that cannot be had. */
 export async function sandboxStatus(
   settings: Settings,
 ): Promise<{ active: boolean; message: string }> {
-  const none = "There is no sandbox, so agents have all of your rights";
-  if (settings.sandbox === "off") return { active: false, message: `${none}: it is turned off.` };
-  const trial = await tryBubblewrap();
-  if ("program" in trial) {
-    return { active: true, message: "Agents and the project's commands run in a sandbox." };
+  const sandbox = await chooseSandbox(settings.sandbox);
+  if (sandbox.kind === "none") {
+    const message = `There is no sandbox, so agents have all of your rights: ${sandbox.reason}.`;
+    return { active: false, message };
   }
-  if (settings.sandbox === "auto") return { active: false, message: `${none}: ${trial.problem}.` };
-  throw new RaufError(
-    "SETUP_FAILED",
-    `The sandbox is set to "${settings.sandbox}", but ${trial.problem}. To run without one, pass --sandbox off.`,
-  );
+  const network = sandbox.runtime ? "only listed hosts can be reached" : "the network is open";
+  const caveat = sandbox.kind === "seatbelt" ? "; it is untested on macOS" : "";
+  const message = `Agents run in a sandbox: your credentials are hidden, and ${network}${caveat}.`;
+  return { active: true, message };
 }
 
 /** Names the sandbox as a possible cause. With `text`, only if that looks like a denial. */
 export async function sandboxHint(settings: Settings, text?: string): Promise<string | undefined> {
-  if (text !== undefined && !DENIAL.test(text)) return undefined;
-  if (!(await sandboxStatus(settings)).active) return undefined;
-  return "The sandbox may be the cause: allow what is needed with options.sandboxAllow.read, .write, .env or .sockets in .rauf.json, or try --sandbox off.";
+  const isStrict = settings.sandbox === "strict";
+  const isDenial =
+    text === undefined || DENIAL.test(text) || (isStrict && NETWORK_DENIAL.test(text));
+  if (!isDenial || !(await sandboxStatus(settings)).active) return undefined;
+  const lists = `read, write, env${isStrict ? ", sockets or hosts" : " or sockets"}`;
+  return `The sandbox may be the cause: list what is needed in options.sandboxAllow (${lists}) in .rauf.json, or try --sandbox off.`;
 }

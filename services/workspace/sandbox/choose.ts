@@ -1,0 +1,48 @@
+import { RaufError } from "../../../schemas/error.ts";
+import type { SandboxMode } from "../../../schemas/sandbox.ts";
+import { tryBubblewrap } from "./bubblewrap.ts";
+import { findProgram } from "./find-program.ts";
+import { findRuntime, type Runtime, RUNTIME_PACKAGE } from "./runtime.ts";
+
+export type Sandbox =
+  /** `reason` is the end of a sentence, and says how to get one. */
+  | { kind: "none"; reason: string }
+  | { kind: "bubblewrap"; program: string; runtime?: Runtime }
+  | { kind: "seatbelt"; runtime: Runtime };
+
+const INSTALL_RUNTIME = `npm install -g ${RUNTIME_PACKAGE}`;
+
+/** The sandbox that commands get here. Throws if the mode demands one that cannot be had. */
+export async function chooseSandbox(mode: SandboxMode): Promise<Sandbox> {
+  if (mode === "off") return none("it is turned off");
+  const sandbox = await (process.platform === "linux" ? onLinux(mode) : onMacOs(mode));
+  if (sandbox.kind !== "none" || mode === "auto") return sandbox;
+  throw new RaufError(
+    "SETUP_FAILED",
+    `The sandbox is set to "${mode}", but ${sandbox.reason}. To run without one, pass --sandbox off.`,
+  );
+}
+
+async function onLinux(mode: SandboxMode): Promise<Sandbox> {
+  const trial = await tryBubblewrap();
+  if ("problem" in trial) return none(trial.problem);
+  if (mode !== "strict") return { kind: "bubblewrap", ...trial };
+  const runtime = findRuntime();
+  if (!runtime) return none(`its package is not installed (${INSTALL_RUNTIME})`);
+  if (findProgram("socat") && findProgram("rg")) return { kind: "bubblewrap", ...trial, runtime };
+  return none("it needs socat and ripgrep (such as: sudo apt install socat ripgrep)");
+}
+
+function onMacOs(mode: SandboxMode): Sandbox {
+  if (mode !== "strict") {
+    return none(`macOS has only the strict one (${INSTALL_RUNTIME}, then --sandbox strict)`);
+  }
+  const runtime = findRuntime();
+  return runtime
+    ? { kind: "seatbelt", runtime }
+    : none(`its package is not installed (${INSTALL_RUNTIME})`);
+}
+
+function none(reason: string): Sandbox {
+  return { kind: "none", reason };
+}
