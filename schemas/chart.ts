@@ -1,8 +1,11 @@
 // A statechart as the build has laid it out. All coordinates are absolute, in pixels.
 
-export interface Box {
+export interface Point {
   x: number;
   y: number;
+}
+
+export interface Box extends Point {
   width: number;
   height: number;
 }
@@ -33,7 +36,7 @@ export interface Move {
 
 /** One arrow, which may stand for several transitions. */
 export interface ChartArrow {
-  points: { x: number; y: number }[];
+  points: Point[];
   texts: ChartText[];
   moves: Move[];
 }

@@ -1,10 +1,11 @@
 // What the server and its page say to each other.
 import type { Spend, Transcript } from "./agent.ts";
 import type { Item } from "./backlog.ts";
-import type { EventOf } from "./events.ts";
-import type { Outcome } from "./report.ts";
+import type { EventOf, LoopEvent } from "./events.ts";
+import type { Outcome, Report } from "./report.ts";
+import type { RunFlags } from "./run-options.ts";
 import type { DerivedStatus } from "./status.ts";
-import type { Attempt } from "./timeline.ts";
+import type { Attempt, TimeWorked } from "./timeline.ts";
 import type { ToolConfig } from "./tool-config.ts";
 
 export type Reply<T> =
@@ -20,11 +21,13 @@ export interface Place {
 export interface ProjectCard extends Place {
   /** Absent if the backlog cannot be read. */
   status?: DerivedStatus;
+  /** Why it cannot be read, or the error or the limit that ended its last run. */
   problem?: string;
 }
 
 export interface ItemRow extends Pick<Item, "id" | "title" | "type" | "priority"> {
-  outcome: Outcome;
+  /** `interrupted` is in progress in a run that died. */
+  outcome: Outcome | "interrupted";
   dependsOn: string[];
   /** Why it is not done. For `needs_human`, the question. */
   reason?: string;
@@ -39,7 +42,26 @@ export interface Activity {
   spend?: Spend;
 }
 
-export type Transition = Omit<EventOf<"state_changed">, "type" | "projectPath" | "schemaVersion">;
+export interface RunSummary {
+  started: EventOf<"loop_started">;
+  ending?: LoopEvent;
+  /** A sleep or a back-off that is going on. `lead` is the words before its time. */
+  wait?: { lead: string; until: string; reason: string };
+  warnings: string[];
+  worked: TimeWorked;
+  spend: Spend;
+  landed: number;
+}
+
+export interface Transition extends Omit<
+  EventOf<"state_changed">,
+  "type" | "projectPath" | "schemaVersion"
+> {
+  /** Its place among the run's transitions, from 1. */
+  position: number;
+  /** It follows a failed verify of its item. This is the `seq` of that `verify_finished`. */
+  failedVerify?: number;
+}
 
 /** A run as it stood after one of its transitions. */
 export interface Frame {
@@ -51,8 +73,21 @@ export interface Frame {
   items: Transition[];
   /** The transitions that led here, the last one first. */
   recent: Transition[];
+  /** The run's transitions that follow a failed verify, the last one first. */
+  failures: Transition[];
+  /** What those verifies printed that the shown transitions follow, by `failedVerify`. */
+  outputs: Record<number, string>;
   /** By `seq`. Only the process that runs the loop has these: the log holds just the counters. */
   details: Record<number, { context: unknown; event: unknown }>;
+}
+
+export interface ChangedFile {
+  path: string;
+  /** The path before a rename. */
+  from?: string;
+  added: number;
+  removed: number;
+  binary: boolean;
 }
 
 export interface Diff {
@@ -60,6 +95,7 @@ export interface Diff {
   source: "Landed" | "Staged" | "Parked";
   /** What `git show` takes. */
   revision?: string;
+  files: ChangedFile[];
   patch: string;
   truncated: boolean;
 }
@@ -67,8 +103,16 @@ export interface Diff {
 /** The `data` of `GET /api/<name>`. */
 export interface Views {
   overview: { root?: string; projects: ProjectCard[]; loops: ProjectCard[] };
-  project: { backlogs: string[] };
-  status: DerivedStatus & { stopping: boolean; activity: Activity[] };
+  /** `defaults` are what the marker sets for a run. */
+  project: { backlogs: string[]; defaults: RunFlags };
+  status: DerivedStatus & {
+    stopping: boolean;
+    activity: Activity[];
+    /** The run that was asked for, or else the latest. */
+    run?: RunSummary;
+    /** Of all the backlog's runs, as in the report. */
+    totals: Report["totals"];
+  };
   items: ItemRow[];
   item: Item;
   history: { attempts: Attempt[]; spend: Spend; verify?: EventOf<"verify_finished"> };

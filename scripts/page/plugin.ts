@@ -46,6 +46,7 @@ async function buildPage(): Promise<Page> {
   const source = async (name: string) => file(name, await readFile(`${SOURCE}/${name}`, "utf8"));
   return {
     "/": await source("index.html"),
+    "/elk.js": file("elk.js", await readFile("node_modules/elkjs/lib/elk-worker.min.js", "utf8")),
     "/icon.svg": await source("icon.svg"),
     ...Object.fromEntries(outputFiles.map(({ path: name, text }) => [name, file(name, text)])),
   };

@@ -8,6 +8,7 @@ import { runFlagsSchema } from "../../schemas/run-options.ts";
 import { addItems } from "../backlog/add-items.ts";
 import { editItem } from "../backlog/edit-item.ts";
 import { unblockItems } from "../backlog/unblock.ts";
+import { explainUnfinished } from "../report/unfinished.ts";
 import { sendControl } from "../run/send-control.ts";
 import { startDetached } from "../run/start-detached.ts";
 import type { OpenBacklog } from "./open-backlog.ts";
@@ -43,8 +44,14 @@ export const ACTIONS: BacklogActions = {
 
   unblock: ({ store }, c) => unblockItems(store, readWord(c, "id")),
 
-  async start({ paths }, c) {
-    await startDetached({ paths, verb: "run", flags: await readBody(c, startSchema) });
+  async start({ paths, store }, c) {
+    const flags = await readBody(c, startSchema);
+    // A run with nothing to do would only take the place of the last one on the page.
+    const left = [...explainUnfinished(paths, store.read().items).values()];
+    if (!left.some(({ outcome }) => outcome === "pending" || outcome === "in_progress")) {
+      throw nothingToRun(left.length === 0);
+    }
+    await startDetached({ paths, verb: "run", flags });
     return { live: true };
   },
 
@@ -60,11 +67,11 @@ export const ACTIONS: BacklogActions = {
     }
     const reply = await startDetached({ paths, verb: "resume", flags: {} });
     if (reply.started || reply.reason === "loop_is_live") return { live: true };
-    throw new RaufError(
-      "CONFLICT",
-      reply.reason === "all_items_done"
-        ? "Every item is done. Add an item to go on."
-        : "No item can run. Answer or unblock one first.",
-    );
+    throw nothingToRun(reply.reason === "all_items_done");
   },
 };
+
+function nothingToRun(allDone: boolean): RaufError {
+  const next = allDone ? "None is left to do, so add one." : "Answer or unblock one first.";
+  return new RaufError("CONFLICT", `No item can run. ${next}`);
+}

@@ -1,29 +1,25 @@
 import path from "node:path";
 import type { Item } from "../../schemas/backlog.ts";
 import type { Diff } from "../../schemas/dashboard.ts";
-import { git } from "../git/git.ts";
 import { belongsTo, listParked } from "../store/parked.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { findCommits } from "../report/find-commits.ts";
 import { recordedSlots } from "../run/slots/slot-record.ts";
-
-const LONGEST_PATCH = 200_000;
-
-// A file above the threshold is reported as binary, without being compared.
-const DIFF = `-c core.bigFileThreshold=1m -c core.quotePath=false
-  diff-tree -r --patch --find-renames --root --no-commit-id`.split(/\s+/);
+import { readDiff } from "./read-diff.ts";
 
 /** An item's work, without the change of its status. */
-export async function itemDiff(paths: BacklogPaths, item: Item): Promise<Diff | null> {
+export async function itemDiff(
+  paths: BacklogPaths,
+  item: Item,
+  file?: string,
+): Promise<Diff | null> {
   const { checkout } = paths;
   const work = checkout && (await findWork(paths, checkout, item));
   if (!checkout || !work) return null;
   const { range, ...origin } = work;
-  const backlog = `:(exclude,literal)${path.relative(checkout.top, paths.backlog)}`;
-  const patch = await git(checkout.top, [...DIFF, ...range, "--", backlog]);
-  const truncated = patch.length > LONGEST_PATCH;
-  return { ...origin, patch: patch.slice(0, LONGEST_PATCH), truncated };
+  const without = path.relative(checkout.top, paths.backlog);
+  return { ...origin, ...(await readDiff(checkout.top, range, { without, file })) };
 }
 
 async function findWork(

@@ -5,6 +5,7 @@ import { messageOf, RaufError } from "../../schemas/error.ts";
 import { type BacklogPaths, resolvePaths } from "../store/paths.ts";
 import { listActiveLoops } from "../store/active-loops.ts";
 import { deriveStatus } from "../report/derive-status.ts";
+import { stoppedBecause } from "../report/next-steps.ts";
 import { findBacklogRoots, projectFolders } from "../report/projects.ts";
 import { fingerprint, ifPresent, isInside } from "../system/files.ts";
 import type { Versions } from "./changes.ts";
@@ -76,7 +77,7 @@ export class KnownProjects {
       return { projects: [placeOf(scope.paths.projectPath, scope.paths.root)], loops: [] };
     }
     if (Date.now() - this.#discovered.at >= maxAgeMs) {
-      const projects = projectFolders(scope.root).map(mainBacklog);
+      const projects = projectFolders(scope.root).flatMap(backlogsOf);
       this.#discovered = { at: Date.now(), projects };
     }
     const { projects } = this.#discovered;
@@ -89,7 +90,8 @@ export class KnownProjects {
   #card(place: Place): ProjectCard {
     try {
       const { paths, store } = this.open(place);
-      return { ...place, status: deriveStatus(paths, store) };
+      const status = deriveStatus(paths, store);
+      return { ...place, status, problem: stoppedBecause(paths, status) };
     } catch (error) {
       return { ...place, problem: messageOf(error) };
     }
@@ -100,9 +102,8 @@ export function placeOf(project: string, backlogRoot: string): Place {
   return { project, backlog: path.relative(project, backlogRoot) || "." };
 }
 
-/** A project may keep all of its backlogs in folders of their own. */
-function mainBacklog(project: string): Place {
-  const hasDefault = existsSync(path.join(project, ".rauf", "backlog.json"));
-  const [other] = hasDefault ? [] : findBacklogRoots(project);
-  return other ? placeOf(project, other.root) : { project, backlog: ".rauf" };
+/** A project without any backlog still has a card, which says so. */
+function backlogsOf(project: string): Place[] {
+  const places = findBacklogRoots(project).map(({ root }) => placeOf(project, root));
+  return places.length > 0 ? places : [{ project, backlog: ".rauf" }];
 }

@@ -49,9 +49,10 @@ export class OpenBacklog {
   versions(): Versions {
     const { backlog, eventsLog, state } = this.paths;
     const files = [backlog, eventsLog, state].map(fingerprint);
+    const { alive } = inspectLock(this.paths);
     return {
-      backlog: fingerprint(backlog),
-      run: [...files, inspectLock(this.paths).alive, this.details?.version].join(),
+      backlog: [fingerprint(backlog), alive].join(),
+      run: [...files, alive, this.details?.version].join(),
     };
   }
 }

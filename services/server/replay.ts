@@ -7,17 +7,31 @@ const RECENT = 40;
 
 /** The transitions of one run. */
 export class Replay implements Fold {
-  readonly types = ["state_changed"] as const;
+  readonly types = ["state_changed", "verify_finished"] as const;
   readonly #transitions: Transition[] = [];
+  /** The failed verify that each item's next transition follows. */
+  readonly #failed = new Map<string | undefined, number>();
 
   add(event: LoopEvent): void {
+    if (event.type === "verify_finished" && !event.passed && !event.baseline) {
+      this.#failed.set(event.itemId, event.seq);
+    }
     if (event.type !== "state_changed") return;
     const { seq, timestamp, machine, from, to, trigger, itemId, context } = event;
-    this.#transitions.push({ seq, timestamp, machine, from, to, trigger, itemId, context });
+    const move = { seq, timestamp, machine, from, to, trigger, itemId, context };
+    const failedVerify = machine === "item" ? this.#failed.get(itemId) : undefined;
+    if (failedVerify !== undefined) this.#failed.delete(itemId);
+    this.#transitions.push({ ...move, position: this.#transitions.length + 1, failedVerify });
+  }
+
+  /** Of the transition that follows the failed verify with this `seq`. */
+  positionOf(verify: number | undefined): number | undefined {
+    if (verify === undefined) return undefined;
+    return this.#transitions.find(({ failedVerify }) => failedVerify === verify)?.position;
   }
 
   /** The run after its first `at` transitions. The default is all of them. */
-  frame(at = Infinity): Omit<Frame, "details"> {
+  frame(at = Infinity): Omit<Frame, "details" | "outputs"> {
     const past = this.#transitions.slice(0, at);
     const last = past.at(-1);
     const items = new Map<string | undefined, Transition>();
@@ -37,6 +51,7 @@ export class Replay implements Fold {
       loop: past.findLast(({ machine }) => machine === "loop"),
       items: [...items.values()],
       recent: past.slice(-RECENT).toReversed(),
+      failures: this.#transitions.filter(({ failedVerify }) => failedVerify).toReversed(),
     };
   }
 }

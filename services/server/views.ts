@@ -1,21 +1,23 @@
 import type { Context } from "hono";
 import type { Place, Views } from "../../schemas/dashboard.ts";
-import { dependenciesOf } from "../../schemas/item-facts.ts";
+import { dependenciesOf, providerOf } from "../../schemas/item-facts.ts";
+import { markerSchema } from "../../schemas/marker.ts";
 import { findItem } from "../backlog/transitions.ts";
-import { isStopping, readSavedRun } from "../run/journal/state-file.ts";
-import { deriveStatus } from "../report/derive-status.ts";
+import { inspectLock } from "../store/run-lock.ts";
+import { readOwnJson } from "../system/json-file.ts";
 import { firstRecord, pastRunLogs } from "../events/event-log.ts";
 import { findBacklogRoots } from "../report/projects.ts";
 import { explainUnfinished } from "../report/unfinished.ts";
 import { itemDiff } from "./item-diff.ts";
-import { itemHistory } from "./item-history.ts";
+import { itemHistory, verifyAt } from "./item-history.ts";
 import { transcriptTail } from "./item-transcript.ts";
 import { placeOf } from "./known-projects.ts";
 import { runName } from "../events/read-run.ts";
 import type { OpenBacklog } from "./open-backlog.ts";
 import { readCount, readWord } from "./reply.ts";
+import { runStatus } from "./run-status.ts";
 
-const ATTEMPTS_PER_PAGE = 300;
+const ATTEMPTS_PER_PAGE = 100;
 
 type BacklogViews = {
   [Name in Exclude<keyof Views, "overview">]: (
@@ -26,27 +28,26 @@ type BacklogViews = {
 
 /** What can be read about one backlog. */
 export const VIEWS: BacklogViews = {
-  project: ({ paths: { projectPath } }) => ({
-    backlogs: findBacklogRoots(projectPath).map(({ root }) => placeOf(projectPath, root).backlog),
-  }),
-
-  status({ paths, store, activities }) {
-    const status = deriveStatus(paths, store);
-    const seen = activities();
-    const saved = status.lock.alive ? readSavedRun(paths) : undefined;
+  project({ paths }) {
+    const { projectPath } = paths;
+    const options = readOwnJson(paths.marker, markerSchema)?.options ?? {};
+    const { model, parallel, maxIterations: iterations, maxCost } = options;
     return {
-      ...status,
-      stopping: saved !== undefined && isStopping(saved),
-      activity: status.activeItems.map(({ itemId }) => seen.of(itemId)),
+      backlogs: findBacklogRoots(projectPath).map(({ root }) => placeOf(projectPath, root).backlog),
+      defaults: { agent: providerOf(options), model, parallel, iterations, maxCost },
     };
   },
+
+  status: (backlog, c) => runStatus(backlog, c.req.query("run")),
 
   items({ paths, store }) {
     const { items } = store.read();
     const unfinished = explainUnfinished(paths, items);
+    const { alive } = inspectLock(paths);
     return items.map((item) => {
       const { id, title, type, priority } = item;
-      const { outcome = "done", reason } = unfinished.get(id) ?? {};
+      const { outcome: standing = "done", reason } = unfinished.get(id) ?? {};
+      const outcome = standing === "in_progress" && !alive ? "interrupted" : standing;
       return { id, title, type, priority, outcome, reason, dependsOn: dependenciesOf(item) };
     });
   },
@@ -54,7 +55,7 @@ export const VIEWS: BacklogViews = {
   item: itemOf,
   history: (backlog, c) => itemHistory(backlog, itemOf(backlog, c)),
   transcript: (backlog, c) => transcriptTail(backlog.paths, itemOf(backlog, c).id),
-  diff: (backlog, c) => itemDiff(backlog.paths, itemOf(backlog, c)),
+  diff: (backlog, c) => itemDiff(backlog.paths, itemOf(backlog, c), c.req.query("file")),
 
   runs: ({ paths }) =>
     pastRunLogs(paths).flatMap((log) => {
@@ -71,13 +72,22 @@ export const VIEWS: BacklogViews = {
 
   frame(backlog, c) {
     const run = c.req.query("run");
-    const frame = backlog.replay(backlog.log(run)).frame(readCount(c, "at"));
+    const log = backlog.log(run);
+    const replay = backlog.replay(log);
+    const frame = replay.frame(readCount(c, "at") ?? replay.positionOf(readCount(c, "verify")));
     const shown = [
       ...frame.items,
       ...(frame.loop ? [frame.loop] : []),
       ...frame.recent.slice(0, 1),
     ];
-    return { ...frame, details: (run ? undefined : backlog.details?.of(shown)) ?? {} };
+    const outputs = shown.flatMap(({ failedVerify: seq }) =>
+      seq === undefined ? [] : [[seq, verifyAt(log, seq)?.outputTail ?? ""] as const],
+    );
+    return {
+      ...frame,
+      outputs: Object.fromEntries(outputs),
+      details: (run ? undefined : backlog.details?.of(shown)) ?? {},
+    };
   },
 };
 

@@ -48,7 +48,7 @@ test("a run is cancelled, and its running item finishes first", async () => {
   });
   const page = await open((await serveDashboard(project)).link());
   const run = project.start(["loop", "run", "."]);
-  await page.texts(".worker .dot").toEqual(["executing"]);
+  await page.texts(".worker .dot").toEqual(["working"]);
   await page.press("Stop");
   await page.press("Let running items finish");
   await page.texts(".callout").toEqual([expect.stringContaining("Stopping")]);
@@ -183,8 +183,8 @@ test("with 1,000 items and 100,000 events, only a part is drawn and all can be r
   await expectFewElements();
 
   await page.goto(server.link({ tab: "timeline" }));
-  await page.press("700 earlier");
-  await page.texts(".bar").toContain("0700");
+  await page.press("900 earlier");
+  await page.texts(".bar").toContain("0900");
   await expectFewElements();
 
   await page.goto(server.link({ tab: "inspector" }));

@@ -36,6 +36,10 @@ test("under --inspect, each item's state lights as it changes, with its whole co
   expect((await run.finished).code).toBe(0);
   await page.texts(lit("loop")).toEqual(["complete"]);
   await page.texts(".connection").toEqual([expect.stringContaining("The server has closed")]);
+  expect(await page.getByRole("slider").isDisabled()).toBe(true);
+  expect(await page.getByRole("button", { name: "RESUME" }).isDisabled()).toBe(true);
+  await page.getByRole("link", { name: "Timeline" }).click();
+  await page.texts("[role=alert]").toEqual([expect.stringContaining("without the server")]);
 });
 
 test("the slider replays an ended run, and each of its transitions has an arrow", async () => {

@@ -1,21 +1,32 @@
 import "./graph.css";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { messageOf } from "../../../schemas/error.ts";
 import type { ProjectProps } from "../project/project.tsx";
 import { Legend, OUTCOMES } from "../shell/badges.tsx";
-import { Empty } from "../shell/parts.tsx";
+import { Empty, Problem } from "../shell/parts.tsx";
 import { linkWith } from "../shell/route.ts";
 import { useZoom } from "../shell/zoom.tsx";
-import { layOutGraph, NODE } from "./graph-layout.ts";
+import { type GraphLayout, layOutGraph, NODE } from "./graph-layout.ts";
 
 /** Only what lies within a screen and this much of the scroll position is drawn. */
 const MARGIN = 600;
+const NO_LAYOUT: GraphLayout = { width: 0, height: 0, nodes: new Map(), edges: [] };
 
 export function Graph({ items }: ProjectProps) {
   const shape = useMemo(
     () => JSON.stringify(items.map((item) => [item.id, item.dependsOn])),
     [items],
   );
-  const layout = useMemo(() => layOutGraph(items), [shape]);
+  const [layout, setLayout] = useState(NO_LAYOUT);
+  const [error, setError] = useState<string>();
+  useEffect(() => {
+    const stale = new AbortController();
+    setError(undefined);
+    layOutGraph(items, stale.signal).then(setLayout, (cause: unknown) =>
+      setError(`The graph cannot be laid out: ${messageOf(cause)}`),
+    );
+    return () => stale.abort();
+  }, [shape]);
   const { zoom, buttons } = useZoom([0.4, 0.55, 0.75, 1], innerWidth < 640 ? 0.75 : 1);
   const [scroll, setScroll] = useState({ left: 0, top: 0 });
   const [pointed, setPointed] = useState<string>();
@@ -29,8 +40,11 @@ export function Graph({ items }: ProjectProps) {
       items[0];
     const { x = 0, y = 0 } = layout.nodes.get(first?.id ?? "") ?? {};
     const { clientWidth = 0, clientHeight = 0 } = viewport.current ?? {};
-    viewport.current?.scrollTo(x * zoom - clientWidth / 2, y * zoom - clientHeight / 2);
-  }, [zoom]);
+    viewport.current?.scrollTo(
+      (x + NODE.width / 2) * zoom - clientWidth / 2,
+      y * zoom - clientHeight / 2,
+    );
+  }, [zoom, layout === NO_LAYOUT]);
 
   const near = (from: number, to: number, start: number, extent: number) =>
     to * zoom > start - MARGIN && from * zoom < start + extent + MARGIN;
@@ -41,7 +55,7 @@ export function Graph({ items }: ProjectProps) {
         <path d={path} class={pointed === from || pointed === to ? "lit" : ""} />
       ));
     const nodes = items.flatMap(({ id, title, outcome }) => {
-      const { x = 0, y = 0 } = layout.nodes.get(id) ?? {};
+      const { x = NaN, y = NaN } = layout.nodes.get(id) ?? {};
       if (!near(y, y, scroll.top, screen.height) || !near(x, x, scroll.left, screen.width))
         return [];
       const { label, tone } = OUTCOMES[outcome];
@@ -51,7 +65,7 @@ export function Graph({ items }: ProjectProps) {
           class={`node ${tone}`}
           href={linkWith({ item: id })}
           title={title}
-          style={{ translate: `${x - NODE.width / 2}px ${y}px`, ...pixels(NODE, 1) }}
+          style={{ translate: `${x}px ${y}px`, ...pixels(NODE, 1) }}
           onPointerEnter={() => setPointed(id)}
           onPointerLeave={() => setPointed(undefined)}
         >
@@ -73,10 +87,14 @@ export function Graph({ items }: ProjectProps) {
   return (
     <section class="panel">
       <div class="toolbar">
-        <Legend outcomes={["done", "in_progress", "needs_human", "blocked", "pending"]} />
+        <Legend
+          outcomes={["done", "in_progress", "needs_human", "blocked", "deferred", "pending"]}
+        />
         {buttons}
       </div>
       {items.length === 0 && <Empty>No items yet.</Empty>}
+      {layout === NO_LAYOUT && items.length > 0 && !error && <Empty>Laying out…</Empty>}
+      <Problem text={error} />
       <div
         class="graph"
         ref={viewport}

@@ -1,9 +1,12 @@
 import "./home.css";
 import { useEffect } from "preact/hooks";
 import type { ProjectCard } from "../../../schemas/dashboard.ts";
+import { formatCost } from "../../../schemas/format.ts";
+import { stageOf } from "../../../schemas/state-labels.ts";
+import type { DerivedStatus } from "../../../schemas/status.ts";
 import { plural } from "../../../schemas/text.ts";
+import { formatWorked } from "../../../schemas/timeline.ts";
 import { Progress, StateBadge } from "../shell/badges.tsx";
-import { RunFacts } from "../shell/facts.tsx";
 import { useView } from "../shell/live.ts";
 import { Empty, Problem } from "../shell/parts.tsx";
 import { folderName, linkTo } from "../shell/route.ts";
@@ -52,13 +55,13 @@ function Cards({ cards, withItems }: { cards: ProjectCard[]; withItems?: boolean
             </h3>
             {status && <StateBadge status={status} />}
           </header>
-          {status && <Progress summary={status.backlogSummary} />}
-          {status && <RunFacts status={status} brief />}
+          {status && <Progress status={status} />}
+          {status && <Facts status={status} />}
           {withItems && (
             <p class="chips">
               {status?.activeItems.map(({ itemId, state }) => (
                 <span class="chip">
-                  <code>{itemId}</code> {state}
+                  <code>{itemId}</code> {stageOf(state)}
                 </span>
               ))}
             </p>
@@ -66,9 +69,34 @@ function Cards({ cards, withItems }: { cards: ProjectCard[]; withItems?: boolean
           {!!status?.backlogSummary.needsHuman && (
             <p class="dot warning">{plural(status.backlogSummary.needsHuman, "open question")}</p>
           )}
-          {(problem ?? status?.error) && <p class="trouble">{problem ?? status?.error}</p>}
+          {problem && <p class="trouble">{problem}</p>}
         </a>
       ))}
     </div>
+  );
+}
+
+function Facts({ status }: { status: DerivedStatus }) {
+  const {
+    backlogSummary: { done, total },
+    elapsed,
+    endUnknown,
+    costUsd,
+    lock,
+  } = status;
+  return (
+    <p class="facts">
+      {total > 0 && (
+        <span>
+          <b>{done}</b> of {total} done
+        </span>
+      )}
+      {elapsed !== null && (
+        <span>
+          {lock.alive ? "This" : "Last"} run: {formatWorked({ ms: elapsed * 1000, endUnknown })}
+          {!!costUsd && `, ${formatCost(costUsd)}`}
+        </span>
+      )}
+    </p>
   );
 }

@@ -1,4 +1,5 @@
 import "./chart.css";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import {
   type ChartArrow,
   type ChartState,
@@ -6,10 +7,12 @@ import {
   isWithin,
 } from "../../../schemas/chart.ts";
 import type { Transition } from "../../../schemas/dashboard.ts";
+import { roundedPath } from "../shell/rounded-path.ts";
 import { findArrow } from "./find-arrow.ts";
 
-const CORNER = 7;
-const LONGEST_TAG = 4;
+/** Any smaller, and the labels cannot be read. */
+const LEAST_SCALE = 0.72;
+const LONGEST_TAG = 14;
 
 interface Props {
   machine: Transition["machine"];
@@ -26,33 +29,62 @@ export function Statechart({ machine, actors, focus }: Props) {
   const arrowClass = (arrow: ChartArrow) =>
     `arrow ${taken.has(arrow) ? "lit" : ""} ${arrow === focusArrow ? "focus" : ""}`;
   const within = ({ id }: ChartState) => actors.filter(({ to }) => isWithin(to, id));
+  const viewport = useRef<HTMLDivElement>(null);
+  const shown = (focused ?? actors.toSorted((a, b) => b.seq - a.seq)[0])?.to;
+  useLayoutEffect(() => reveal(viewport.current, shown), [shown]);
 
   return (
-    <svg
-      class={`chart ${machine}`}
-      viewBox={`-8 -8 ${chart.width + 24} ${chart.height + 16}`}
-      role="img"
-      aria-label={`The ${machine} chart, in ${actors.map(({ to }) => to).join(", ") || "no state"}`}
-    >
-      {chart.states.map((state) => (
-        <State state={state} active={within(state).length > 0} focus={state.id === focused?.to} />
-      ))}
-      {[...chart.arrows.filter((arrow) => !taken.has(arrow)), ...taken].map(
-        (arrow) => arrow && <Arrow arrow={arrow} class={arrowClass(arrow)} />,
-      )}
-      {chart.arrows.map((arrow) => (
-        <g class={arrowClass(arrow)}>
-          <title>
-            {arrow.moves.map((move) => `${move.source} → ${move.target}: ${move.label}`).join("\n")}
-          </title>
-          {arrow.texts.map(({ x, y, width, height }) => (
-            <rect x={x - 2} y={y} width={width + 4} height={height} rx={3} />
-          ))}
-          {arrow.texts.map(text)}
-        </g>
-      ))}
-      {machine === "item" && chart.states.map((state) => tag(state, within(state)))}
-    </svg>
+    <div class="chart-viewport" ref={viewport} tabIndex={0}>
+      <svg
+        style={{ minWidth: `${LEAST_SCALE * chart.width}px`, maxWidth: `${chart.width + 24}px` }}
+        class={`chart ${machine}`}
+        viewBox={`-8 -8 ${chart.width + 24} ${chart.height + 16}`}
+        role="img"
+        aria-label={`The ${machine} chart, in ${actors.map(({ to }) => to).join(", ") || "no state"}`}
+      >
+        {chart.states.map((state) => (
+          <State state={state} active={within(state).length > 0} focus={state.id === focused?.to} />
+        ))}
+        {[...chart.arrows.filter((arrow) => !taken.has(arrow)), ...taken].map(
+          (arrow) => arrow && <Arrow arrow={arrow} class={arrowClass(arrow)} />,
+        )}
+        {chart.arrows.map((arrow) => (
+          <g class={arrowClass(arrow)}>
+            <title>
+              {arrow.moves
+                .map((move) => `${move.source} → ${move.target}: ${move.label}`)
+                .join("\n")}
+            </title>
+            {arrow.texts.map(({ x, y, width, height }) => (
+              <rect x={x - 2} y={y} width={width + 4} height={height} rx={3} />
+            ))}
+            {arrow.texts.map(text)}
+          </g>
+        ))}
+        {machine === "item" &&
+          chart.states.map((state) =>
+            tag(
+              state,
+              actors.filter(({ to }) => to === state.id),
+            ),
+          )}
+      </svg>
+    </div>
+  );
+}
+
+/** Scrolls the chart, and not the page, until the state is in view. */
+function reveal(viewport: HTMLElement | null, state: string | undefined): void {
+  const box = viewport
+    ?.querySelector(`[data-state="${CSS.escape(state ?? "")}"]`)
+    ?.getBoundingClientRect();
+  if (!viewport || !box) return;
+  const view = viewport.getBoundingClientRect();
+  const off = (from: number, to: number, start: number, end: number) =>
+    from < start + 12 || to > end - 12 ? (from + to - start - end) / 2 : 0;
+  viewport.scrollBy(
+    off(box.left, box.right, view.left, view.right),
+    off(box.top, box.bottom, view.top, view.bottom),
   );
 }
 
@@ -102,24 +134,11 @@ function tag({ x, y, width }: ChartState, actors: Transition[]) {
   const label = actors.length === 1 && itemId.length <= LONGEST_TAG ? itemId : `×${actors.length}`;
   const length = label.length * 7 + 9;
   return (
-    <g class="tag" transform={`translate(${x + width - 10} ${y - 8})`}>
+    <g class="tag" transform={`translate(${x + width + 12 - length} ${y - 8})`}>
       <rect width={length} height={16} rx={8} />
       <text x={length / 2} y={12}>
         {label}
       </text>
     </g>
   );
-}
-
-function roundedPath(points: ChartArrow["points"]): string {
-  const parts = points.map((point, index) => {
-    const [previous, next] = [points[index - 1], points[index + 1]];
-    if (!previous || !next) return `${previous ? "L" : "M"}${point.x} ${point.y}`;
-    const towards = ({ x, y }: typeof point) => {
-      const share = Math.min(0.5, CORNER / Math.hypot(x - point.x, y - point.y));
-      return `${point.x + (x - point.x) * share} ${point.y + (y - point.y) * share}`;
-    };
-    return `L${towards(previous)}Q${point.x} ${point.y} ${towards(next)}`;
-  });
-  return parts.join("");
 }

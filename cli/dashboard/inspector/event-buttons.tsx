@@ -2,19 +2,19 @@ import { useState } from "preact/hooks";
 import type { ProjectProps } from "../project/project.tsx";
 import { Questions } from "../project/questions.tsx";
 import { StopDialog } from "../project/run-dialogs.tsx";
+import { useAction } from "../shell/action.tsx";
 import { post } from "../shell/api.ts";
-import { Dialog, Empty, Problem, useAction } from "../shell/parts.tsx";
+import { Dialog, Empty } from "../shell/parts.tsx";
 
 /** The three events that a person can send to the loop. */
 export function EventButtons(props: ProjectProps) {
   const { place, status } = props;
   const [dialog, setDialog] = useState<"cancel" | "answer">();
-  const { busy, error, run } = useAction();
+  const { busy, problem, run } = useAction([status.loopState, props.items]);
   const close = () => setDialog(undefined);
   const asking = status.backlogSummary.needsHuman > 0;
   return (
     <section>
-      <h3>Send</h3>
       <div class="events">
         <button
           disabled={busy}
@@ -29,7 +29,7 @@ export function EventButtons(props: ProjectProps) {
           ANSWER
         </button>
       </div>
-      <Problem text={error} />
+      {problem}
       {dialog === "cancel" && <StopDialog place={place} onClose={close} />}
       {dialog === "answer" && (
         <Dialog title="Open questions" onClose={close}>

@@ -1,15 +1,17 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
+import type { ChangedFile } from "../../../schemas/dashboard.ts";
 import { shellWord } from "../../../schemas/text.ts";
 import type { Query } from "../shell/api.ts";
 import { useView } from "../shell/live.ts";
 import { Empty, Problem } from "../shell/parts.tsx";
 
 const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
+/** Files beyond either limit start folded, and are fetched when they are opened. */
+const UNFOLDED = { files: 12, lines: 500 };
 
 /** `stage` is where the item stands. The diff is asked for again when that changes. */
 export function ItemDiff({ query, stage }: { query: Query; stage: string }) {
   const { data: diff, error } = useView("diff", { ...query, stage });
-  const files = useMemo(() => `\n${diff?.patch}`.split("\ndiff --git ").slice(1).map(file), [diff]);
   if (diff === null)
     return <Empty>There is no work to show. Edits appear when the agent has ended.</Empty>;
   if (!diff) return <Problem text={error} />;
@@ -19,31 +21,53 @@ export function ItemDiff({ query, stage }: { query: Query; stage: string }) {
         <b>{diff.source}</b>
         {diff.revision && <code>git show {shellWord(diff.revision)}</code>}
       </p>
-      {files?.length === 0 && <Empty>It changed no files.</Empty>}
-      {files}
-      {diff.truncated && <p class="hint">The rest is too long to show here.</p>}
+      {diff.files.length === 0 && <Empty>It changed no files.</Empty>}
+      {diff.files.map((file, index) => (
+        <File
+          key={file.path}
+          query={{ ...query, stage, file: file.path }}
+          file={file}
+          index={index}
+        />
+      ))}
     </>
   );
 }
 
-function file(section: string) {
-  const [header = "", ...rest] = section.trimEnd().split("\n");
-  const firstHunk = rest.findIndex((line) => line.startsWith("@@"));
-  // Without a hunk, git's own lines say what happened: a rename, a mode, a binary file.
-  const lines = rest.slice(Math.max(0, firstHunk));
-  const count = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
+function File({ query, file, index }: { query: Query; file: ChangedFile; index: number }) {
+  const { path, from, added, removed, binary } = file;
+  const [open, setOpen] = useState(index < UNFOLDED.files && added + removed <= UNFOLDED.lines);
   return (
-    <details class="diff" open>
+    <details class="diff" open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
-        <code class="clip">{/ "?b\/(.*?)"?$/.exec(header)?.[1] ?? header}</code>
-        <small class="success">+{count("+")}</small>
-        <small class="danger">−{count("-")}</small>
+        <code>{from === undefined ? path : `${from} → ${path}`}</code>
+        {binary && <small>binary</small>}
+        {!binary && <small class="success">+{added.toLocaleString("en")}</small>}
+        {!binary && <small class="danger">−{removed.toLocaleString("en")}</small>}
       </summary>
-      <pre>
-        {lines.map((line) => (
-          <span class={LINE_CLASSES[line.charAt(0)]}>{line || " "}</span>
-        ))}
-      </pre>
+      {open && <Patch query={query} />}
     </details>
+  );
+}
+
+function Patch({ query }: { query: Query }) {
+  const { data, error } = useView("diff", query);
+  const lines = useMemo(() => {
+    const all = (data?.patch ?? "").trimEnd().split("\n");
+    // Without a hunk, git's own lines say what happened: a rename, a mode, a binary file.
+    const first = Math.max(
+      1,
+      all.findIndex((line) => line.startsWith("@@")),
+    );
+    return all
+      .slice(first)
+      .map((line) => <span class={LINE_CLASSES[line.charAt(0)]}>{line || " "}</span>);
+  }, [data]);
+  return (
+    <>
+      <Problem text={error} />
+      <pre>{lines}</pre>
+      {data?.truncated && <p class="hint">The rest is too long to show here.</p>}
+    </>
   );
 }

@@ -1,10 +1,11 @@
-import { useState } from "preact/hooks";
 import type { Item } from "../../../schemas/backlog.ts";
 import type { Place } from "../../../schemas/dashboard.ts";
 import { dependenciesOf } from "../../../schemas/item-facts.ts";
 import { ITEM_TYPES, PRIORITIES } from "../../../schemas/item-values.ts";
+import { useAction } from "../shell/action.tsx";
 import { post } from "../shell/api.ts";
-import { Dialog, fieldsOf, Problem, useAction } from "../shell/parts.tsx";
+import { useDraft } from "../shell/draft.ts";
+import { Dialog } from "../shell/parts.tsx";
 
 interface Props {
   place: Place;
@@ -23,61 +24,68 @@ const PARSERS: Record<string, (text: string) => unknown> = {
 };
 
 export function ItemForm({ place, item, onClose }: Props) {
-  const { busy, error, run } = useAction();
-  const [initial] = useState(item);
-  // Only what was touched is sent. A form cannot hold every value exactly, such as a criterion of
+  // Only what was typed in is sent. A form cannot hold every value exactly, such as a criterion of
   // two lines, and the other fields may have changed since it was opened.
-  const [touched] = useState(new Set<string>());
+  const { typed, field, discard } = useDraft(place, item ? `edit ${item.id}` : "add");
+  const { busy, problem, run } = useAction([JSON.stringify(typed)]);
 
-  function save(field: (name: string) => string) {
+  function save(event: SubmitEvent) {
+    event.preventDefault();
     const fields = Object.fromEntries(
-      [...touched].map((name) => [name, (PARSERS[name] ?? String)(field(name))]),
+      Object.entries(typed).map(([name, text]) => [name, (PARSERS[name] ?? String)(text)]),
     );
-    run(() => post(item ? "edit" : "add", { ...place, id: item?.id }, fields), onClose);
+    run(async () => {
+      if (!(typed.title ?? item?.title)?.trim()) throw new Error("Give the item a title.");
+      await post(item ? "edit" : "add", { ...place, id: item?.id }, fields);
+    }, leave);
   }
-  const named = (name: string) => ({ name, onInput: () => touched.add(name) });
+  function leave() {
+    discard();
+    onClose();
+  }
 
   return (
     <Dialog title={item ? `Edit item ${item.id}` : "Add an item"} onClose={onClose}>
-      <form onSubmit={(event) => save(fieldsOf(event))}>
+      <form onSubmit={save}>
         <label>
-          Title <input {...named("title")} defaultValue={initial?.title} required autofocus />
+          Title <input {...field("title", item?.title)} autofocus />
         </label>
         <div class="fields">
           <label>
             Type
-            <select {...named("type")}>{choices(ITEM_TYPES, initial?.type ?? "feature")}</select>
+            <select {...field("type", item?.type ?? "feature")}>{ITEM_TYPES.map(option)}</select>
           </label>
           <label>
             Priority
-            <select {...named("priority")}>{choices(PRIORITIES, initial?.priority ?? 2)}</select>
+            <select {...field("priority", item?.priority ?? 2)}>{PRIORITIES.map(option)}</select>
           </label>
           <label>
             Depends on
             <input
-              {...named("dependsOn")}
-              defaultValue={initial && dependenciesOf(initial).join(", ")}
+              {...field("dependsOn", item && dependenciesOf(item).join(", "))}
               placeholder="001, 002"
             />
           </label>
         </div>
         <label>
           Description
-          <textarea {...named("description")} rows={7} defaultValue={initial?.description} />
+          <textarea {...field("description", item?.description)} rows={7} />
         </label>
         <label>
           Acceptance criteria, one a line
           <textarea
-            {...named("acceptanceCriteria")}
+            {...field("acceptanceCriteria", item?.acceptanceCriteria.join("\n"))}
             rows={6}
-            defaultValue={initial?.acceptanceCriteria.join("\n")}
           />
         </label>
         <label>
-          Notes <textarea {...named("notes")} rows={2} defaultValue={initial?.notes} />
+          Notes <textarea {...field("notes", item?.notes)} rows={2} />
         </label>
-        <Problem text={error} />
+        {problem}
         <footer>
+          <button type="button" onClick={leave}>
+            Discard
+          </button>
           <button class="primary" disabled={busy}>
             {item ? "Save" : "Add"}
           </button>
@@ -87,6 +95,6 @@ export function ItemForm({ place, item, onClose }: Props) {
   );
 }
 
-function choices<T extends string | number>(values: readonly T[], chosen: T) {
-  return values.map((value) => <option selected={value === chosen}>{value}</option>);
+function option(value: string | number) {
+  return <option value={value}>{value}</option>;
 }

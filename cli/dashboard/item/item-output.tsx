@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Views } from "../../../schemas/dashboard.ts";
 import { formatDuration, formatSpend, formatTime } from "../../../schemas/format.ts";
+import { stageOf } from "../../../schemas/state-labels.ts";
 import type { Query } from "../shell/api.ts";
 import { useView } from "../shell/live.ts";
 import { Empty, Problem } from "../shell/parts.tsx";
@@ -24,7 +25,7 @@ export function Transcript({ query, status }: { query: Query; status: Views["sta
       <Problem text={error} />
       {active && (
         <p class="facts">
-          <span class="dot info alive">{active.state}</span>
+          <span class="dot info alive">{stageOf(active.state)}</span>
           <span>attempt {active.attempt}</span>
           <span>{active.provider}</span>
           <span>{spend && formatSpend(spend)}</span>

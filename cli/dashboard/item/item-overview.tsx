@@ -1,10 +1,11 @@
 import type { Item } from "../../../schemas/backlog.ts";
 import type { ItemRow } from "../../../schemas/dashboard.ts";
 import type { Attempt } from "../../../schemas/timeline.ts";
-import { formatCost, formatDuration, formatTime } from "../../../schemas/format.ts";
+import { formatCost, formatTime } from "../../../schemas/format.ts";
 import type { ProjectProps } from "../project/project.tsx";
 import { Questions } from "../project/questions.tsx";
 import { OutcomeBadge, OUTCOMES } from "../shell/badges.tsx";
+import { timeOf } from "../shell/clock.ts";
 import { useNow } from "../shell/live.ts";
 import { linkWith } from "../shell/route.ts";
 
@@ -24,17 +25,8 @@ export function Overview({ item, row, attempts, ...project }: Props) {
         <p class={`callout ${OUTCOMES[row.outcome].tone}`}>{row.reason}</p>
       )}
       {attempts.length > 0 && <h3>Attempts</h3>}
-      {attempts.map(({ outcome, start, end = now, provider, spend, reason }) => (
-        <div class="attempt">
-          <p class="facts">
-            <OutcomeBadge outcome={outcome} />
-            <span>{formatTime(new Date(start).toISOString())}</span>
-            <span>{formatDuration(end - start)}</span>
-            <span>{provider}</span>
-            {!!spend?.costUsd && <span>{formatCost(spend.costUsd)}</span>}
-          </p>
-          {reason && <p>{reason}</p>}
-        </div>
+      {attempts.map((attempt) => (
+        <AttemptCard attempt={attempt} now={now} />
       ))}
       <Prose title="Your answer" text={item.humanAnswer} />
       <Prose title="Description" text={item.description} />
@@ -51,6 +43,22 @@ export function Overview({ item, row, attempts, ...project }: Props) {
         </a>
       ))}
       <Prose title="Notes" text={item.notes} />
+    </div>
+  );
+}
+
+function AttemptCard({ attempt, now }: { attempt: Attempt; now: number }) {
+  const { outcome, start, provider, spend, reason } = attempt;
+  return (
+    <div class="attempt">
+      <p class="facts">
+        <OutcomeBadge outcome={outcome} />
+        <span>{formatTime(new Date(start).toISOString())}</span>
+        <span>{timeOf(attempt, now)}</span>
+        <span>{provider}</span>
+        {!!spend?.costUsd && <span>{formatCost(spend.costUsd)}</span>}
+      </p>
+      {reason && <p>{reason}</p>}
     </div>
   );
 }

@@ -1,10 +1,11 @@
 import "./item.css";
 import { useState } from "preact/hooks";
 import type { ProjectProps } from "../project/project.tsx";
+import { useAction } from "../shell/action.tsx";
 import { post } from "../shell/api.ts";
 import { OutcomeBadge } from "../shell/badges.tsx";
 import { useView } from "../shell/live.ts";
-import { Dialog, Problem, useAction } from "../shell/parts.tsx";
+import { Dialog, Problem } from "../shell/parts.tsx";
 import { go } from "../shell/route.ts";
 import { formatSpend } from "../../../schemas/format.ts";
 import { ItemDiff } from "./item-diff.tsx";
@@ -24,8 +25,8 @@ export function ItemSheet({ id, ...project }: ProjectProps & { id: string }) {
     active ? "Activity" : "Overview",
   );
   const [editing, setEditing] = useState(false);
-  const action = useAction();
   const row = items.find((candidate) => candidate.id === id);
+  const action = useAction([row?.outcome]);
   const title = (
     <>
       <code>{id}</code> {row?.title}
@@ -35,7 +36,8 @@ export function ItemSheet({ id, ...project }: ProjectProps & { id: string }) {
   return (
     <>
       <Dialog sheet title={title} onClose={() => go({ item: undefined })}>
-        <Problem text={error ?? action.error} />
+        <Problem text={error} />
+        {action.problem}
         {item && row && (
           <>
             <div class="item-facts">
@@ -46,7 +48,12 @@ export function ItemSheet({ id, ...project }: ProjectProps & { id: string }) {
                 {history && <span>{formatSpend(history.spend, status.costIsEstimate)}</span>}
               </p>
               {item.status === "blocked" && row.outcome !== "needs_human" && (
-                <button onClick={() => action.run(() => post("unblock", query))}>Unblock</button>
+                <button
+                  disabled={action.busy}
+                  onClick={() => action.run(() => post("unblock", query))}
+                >
+                  Unblock
+                </button>
               )}
               <button onClick={() => setEditing(true)}>Edit</button>
             </div>

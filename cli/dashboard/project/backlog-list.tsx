@@ -2,6 +2,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { ItemRow } from "../../../schemas/dashboard.ts";
 import { ItemForm } from "../item/item-form.tsx";
 import { OutcomeBadge, OUTCOMES } from "../shell/badges.tsx";
+import { useDraft } from "../shell/draft.ts";
 import { Icon } from "../shell/icon.tsx";
 import { Empty } from "../shell/parts.tsx";
 import { linkWith } from "../shell/route.ts";
@@ -10,7 +11,10 @@ import type { ProjectProps } from "./project.tsx";
 const PAGE = 100;
 
 export function BacklogList({ place, items }: ProjectProps) {
-  const [search, setSearch] = useState("");
+  const {
+    typed: { search = "" },
+    field,
+  } = useDraft(place, "list");
   const [filter, setFilter] = useState<string>();
   const [limit, setLimit] = useState(PAGE);
   const [adding, setAdding] = useState(false);
@@ -44,7 +48,9 @@ export function BacklogList({ place, items }: ProjectProps) {
           type="search"
           placeholder="Search"
           aria-label="Search"
-          onInput={({ currentTarget }) => setSearch(currentTarget.value)}
+          {...field("search")}
+          // Escape would empty the field.
+          onKeyDown={(event) => event.key === "Escape" && event.preventDefault()}
         />
         <button onClick={() => setAdding(true)}>
           <Icon name="plus" /> Add item
@@ -67,7 +73,7 @@ export function BacklogList({ place, items }: ProjectProps) {
 function row({ id, title, type, priority, outcome, reason, dependsOn }: ItemRow) {
   return (
     <a class="row" key={id} href={linkWith({ item: id })}>
-      <code class="clip">{id}</code>
+      <code>{id}</code>
       <span class="words">
         <span>{title}</span>
         {reason && <small class="clip">{reason}</small>}

@@ -1,24 +1,25 @@
 import { useState } from "preact/hooks";
-import { formatDuration, formatTime } from "../../../schemas/format.ts";
+import { useAction } from "../shell/action.tsx";
 import { post } from "../shell/api.ts";
 import { Progress, StateBadge } from "../shell/badges.tsx";
-import { RunFacts } from "../shell/facts.tsx";
 import { Icon } from "../shell/icon.tsx";
-import { useNow, useView } from "../shell/live.ts";
-import { Problem, useAction } from "../shell/parts.tsx";
-import { folderName, go } from "../shell/route.ts";
+import { useView } from "../shell/live.ts";
+import { folderName, go, RUN_START } from "../shell/route.ts";
 import type { ProjectProps } from "./project.tsx";
 import { StartDialog, StopDialog } from "./run-dialogs.tsx";
+import { RunFacts } from "./run-facts.tsx";
+import { RunNotices } from "./run-notices.tsx";
 
-export function Heading({ place, status }: ProjectProps) {
+export function Heading(props: ProjectProps) {
+  const { place, route, status, items } = props;
+  const { lock, loopState, backlogSummary, run } = status;
   const [dialog, setDialog] = useState<"start" | "stop">();
-  const { busy, error, run } = useAction();
-  const { lock, loopState, sleepUntil, backlogSummary } = status;
+  const action = useAction([loopState, items]);
   const { pending, inProgress, deferred } = backlogSummary;
   const resumable = lock.alive
     ? loopState === "SLEEPING_LIMIT"
     : loopState !== "IDLE" && (pending + inProgress + deferred > 0 || !!status.reviewPending);
-  const resume = () => run(() => post("control", { ...place }, { type: "RESUME" }));
+  const resume = () => action.run(() => post("control", { ...place }, { type: "RESUME" }));
   const close = () => setDialog(undefined);
 
   return (
@@ -28,11 +29,17 @@ export function Heading({ place, status }: ProjectProps) {
           <h1 class="clip" title={place.project}>
             {folderName(place.project)}
           </h1>
-          <StateBadge status={status} />
+          {route.run ? (
+            <span class="badge neutral">Earlier run</span>
+          ) : (
+            <StateBadge status={status} />
+          )}
           <BacklogChoice place={place} />
         </div>
         <div class="buttons">
-          {lock.alive ? (
+          {route.run ? (
+            <button onClick={() => go({ ...RUN_START, run: undefined })}>To the latest run</button>
+          ) : lock.alive ? (
             <button onClick={() => setDialog("stop")}>
               <Icon name="stop" /> Stop
             </button>
@@ -41,21 +48,18 @@ export function Heading({ place, status }: ProjectProps) {
               {!resumable && <Icon name="play" />} Start
             </button>
           )}
-          {resumable && (
-            <button class="primary" disabled={busy} onClick={resume}>
+          {resumable && !route.run && (
+            <button class="primary" disabled={action.busy} onClick={resume}>
               <Icon name="play" /> {lock.alive ? "Wake now" : "Resume"}
             </button>
           )}
         </div>
-        <RunFacts status={status} />
-        <Progress summary={backlogSummary} />
+        <RunFacts {...props} />
+        {!route.run && <Progress status={status} />}
       </section>
-      <Problem text={lock.alive ? undefined : error} />
-      {status.stopping && status.activeItems.length > 0 && (
-        <p class="callout info">Stopping. No further item will start.</p>
-      )}
-      {sleepUntil && <Sleep until={sleepUntil} live={lock.alive} />}
-      {dialog === "start" && <StartDialog place={place} onClose={close} />}
+      {action.problem}
+      {run && <RunNotices run={run} status={route.run ? undefined : status} />}
+      {dialog === "start" && <StartDialog place={place} items={items} onClose={close} />}
       {dialog === "stop" && <StopDialog place={place} onClose={close} />}
     </>
   );
@@ -68,21 +72,13 @@ function BacklogChoice({ place }: Pick<ProjectProps, "place">) {
     <select
       aria-label="Backlog"
       value={place.backlog}
-      onChange={({ currentTarget }) => go({ backlog: currentTarget.value, run: undefined })}
+      onChange={({ currentTarget }) =>
+        go({ ...RUN_START, backlog: currentTarget.value, run: undefined })
+      }
     >
       {[...new Set([...backlogs, place.backlog])].map((backlog) => (
         <option value={backlog}>{backlog}</option>
       ))}
     </select>
-  );
-}
-
-function Sleep({ until, live }: { until: string; live: boolean }) {
-  const left = Date.parse(until) - useNow(true);
-  return (
-    <p class="callout warning">
-      {live ? "Sleeping until" : "The usage limit lasts until"} {formatTime(until)}
-      {left > 0 && `, which is in ${formatDuration(left)}`}.
-    </p>
   );
 }

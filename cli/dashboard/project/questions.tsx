@@ -1,51 +1,69 @@
 import type { ItemRow } from "../../../schemas/dashboard.ts";
+import { useAction } from "../shell/action.tsx";
 import { post } from "../shell/api.ts";
-import { fieldsOf, Problem, useAction } from "../shell/parts.tsx";
+import { useDraft } from "../shell/draft.ts";
 import { linkWith } from "../shell/route.ts";
 import type { ProjectProps } from "./project.tsx";
 
 const SHOWN = 5;
 
-export function Questions({ place, status, items }: ProjectProps) {
+export function Questions(props: ProjectProps) {
   // Kept here, since an answered question is gone by the time its resume may be refused.
-  const { busy, error, run } = useAction();
-  const open = items.filter(({ outcome }) => outcome === "needs_human");
-
-  async function answer({ id }: ItemRow, text: string, resume: boolean) {
-    const { live } = await post("control", { ...place }, { type: "ANSWER", itemId: id, text });
-    if (resume && !live) await post("control", { ...place }, { type: "RESUME" });
-  }
-
+  const action = useAction([props.status.loopState]);
+  const open = props.items.filter(({ outcome }) => outcome === "needs_human");
   return (
     <>
       {open.slice(0, SHOWN).map((item) => (
-        <form
-          key={item.id}
-          class="question warning"
-          onSubmit={(event) => {
-            const field = fieldsOf(event);
-            run(() => answer(item, field("answer"), field("then") === "resume"));
-          }}
-        >
-          <a class="clip" href={linkWith({ item: item.id })}>
-            <code>{item.id}</code> {item.title}
-          </a>
-          <p>{item.reason}</p>
-          <textarea name="answer" rows={1} required placeholder="Your answer" aria-label="Answer" />
-          <footer>
-            <button class={status.lock.alive ? "primary" : ""} disabled={busy}>
-              Answer
-            </button>
-            {!status.lock.alive && (
-              <button class="primary" name="then" value="resume" disabled={busy}>
-                Answer and resume
-              </button>
-            )}
-          </footer>
-        </form>
+        <Question key={item.id} {...props} item={item} action={action} />
       ))}
       {open.length > SHOWN && <p class="hint">{open.length - SHOWN} more follow after these.</p>}
-      <Problem text={error} />
+      {action.problem}
     </>
+  );
+}
+
+interface Props extends ProjectProps {
+  item: ItemRow;
+  action: ReturnType<typeof useAction>;
+}
+
+function Question({ place, status, item, action: { busy, run } }: Props) {
+  const { typed, field, discard } = useDraft(place, `answer ${item.id}`);
+  async function answer(resume: boolean) {
+    const event = { type: "ANSWER", itemId: item.id, text: typed.answer };
+    const { live } = await post("control", { ...place }, event);
+    discard();
+    if (resume && !live) await post("control", { ...place }, { type: "RESUME" });
+  }
+  return (
+    <form
+      class="question warning"
+      onSubmit={(event) => {
+        event.preventDefault();
+        run(() => answer(event.submitter?.getAttribute("name") === "resume"));
+      }}
+    >
+      <a class="clip" href={linkWith({ item: item.id })}>
+        <code>{item.id}</code> {item.title}
+      </a>
+      <p>{item.reason}</p>
+      <textarea
+        {...field("answer")}
+        rows={1}
+        required
+        placeholder="Your answer"
+        aria-label="Answer"
+      />
+      <footer>
+        <button class={status.lock.alive ? "primary" : ""} disabled={busy}>
+          Answer
+        </button>
+        {!status.lock.alive && (
+          <button class="primary" name="resume" disabled={busy}>
+            Answer and resume
+          </button>
+        )}
+      </footer>
+    </form>
   );
 }

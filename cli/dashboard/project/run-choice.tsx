@@ -1,6 +1,6 @@
 import { formatTime } from "../../../schemas/format.ts";
 import { useView } from "../shell/live.ts";
-import { go } from "../shell/route.ts";
+import { go, RUN_START } from "../shell/route.ts";
 import type { ProjectProps } from "./project.tsx";
 
 export function RunChoice({ place, route, status }: ProjectProps) {
@@ -11,7 +11,7 @@ export function RunChoice({ place, route, status }: ProjectProps) {
     <select
       aria-label="Run"
       value={route.run ?? ""}
-      onChange={({ currentTarget }) => go({ run: currentTarget.value })}
+      onChange={({ currentTarget }) => go({ ...RUN_START, run: currentTarget.value })}
     >
       <option value="">Latest run</option>
       {runs.map(({ name, startedAt }) => (

@@ -1,16 +1,31 @@
-import type { Place } from "../../../schemas/dashboard.ts";
+import type { ItemRow, Place } from "../../../schemas/dashboard.ts";
+import { useAction } from "../shell/action.tsx";
 import { post } from "../shell/api.ts";
-import { Dialog, fieldsOf, Problem, useAction } from "../shell/parts.tsx";
+import { useDraft } from "../shell/draft.ts";
+import { useView } from "../shell/live.ts";
+import { Dialog } from "../shell/parts.tsx";
 
 interface Props {
   place: Place;
   onClose(this: void): void;
 }
 
-export function StartDialog({ place, onClose }: Props) {
-  const { busy, error, run } = useAction();
-  function start(field: (name: string) => string) {
-    const text = (name: string) => field(name).trim() || undefined;
+export function StartDialog({ place, items, onClose }: Props & { items: ItemRow[] }) {
+  const { busy, problem, run } = useAction([items]);
+  const { typed, field, discard } = useDraft(place, "start");
+  const { defaults = {} } = useView("project", { ...place }).data ?? {};
+  const review = field("review");
+  /** An emptied field falls back to the marker's value, so it goes on showing that. */
+  const setting = (
+    name: "agent" | "model" | "parallel" | "iterations" | "maxCost",
+    otherwise: string,
+  ) => ({
+    ...field(name, defaults[name]),
+    placeholder: String(defaults[name] ?? otherwise),
+  });
+  function start(event: SubmitEvent) {
+    event.preventDefault();
+    const text = (name: string) => typed[name]?.trim() || undefined;
     const number = (name: string) => (text(name) ? Number(text(name)) : undefined);
     const flags = {
       agent: text("agent"),
@@ -20,37 +35,42 @@ export function StartDialog({ place, onClose }: Props) {
       maxCost: number("maxCost"),
       review: text("review") ? true : undefined,
     };
-    run(() => post("start", { ...place }, flags), onClose);
+    run(() => post("start", { ...place }, flags).then(discard), onClose);
   }
   return (
     <Dialog title="Start a run" onClose={onClose}>
-      <form onSubmit={(event) => start(fieldsOf(event))}>
+      <form onSubmit={start}>
         <p class="hint">The run goes on when this page and the server are closed.</p>
         <div class="fields">
           <label>
-            Agent <input name="agent" placeholder="The project's" />
+            Agent <input {...setting("agent", "The default")} />
           </label>
           <label>
-            Model <input name="model" placeholder="The project's" />
+            Model <input {...setting("model", "The agent's")} />
           </label>
         </div>
         <div class="fields">
           <label>
-            Workers
-            <input name="parallel" type="number" min={1} max={64} placeholder="One, in place" />
+            Agents at once
+            <input {...setting("parallel", "1")} type="number" min={1} max={64} />
           </label>
           <label>
-            Iterations <input name="iterations" type="number" min={1} placeholder="Automatic" />
+            Iterations <input {...setting("iterations", "Automatic")} type="number" min={1} />
           </label>
           <label>
             Cost limit, $
-            <input name="maxCost" type="number" min={0.01} step={0.01} placeholder="None" />
+            <input {...setting("maxCost", "None")} type="number" min={0.01} step="any" />
           </label>
         </div>
         <label class="check">
-          <input name="review" type="checkbox" /> Review the work afterwards
+          <input
+            type="checkbox"
+            checked={!!review.value}
+            onInput={() => review.onInput({ currentTarget: { value: review.value ? "" : "on" } })}
+          />
+          Review the work afterwards
         </label>
-        <Problem text={error} />
+        {problem}
         <footer>
           <button class="primary" disabled={busy}>
             Start the run
@@ -62,7 +82,7 @@ export function StartDialog({ place, onClose }: Props) {
 }
 
 export function StopDialog({ place, onClose }: Props) {
-  const { busy, error, run } = useAction();
+  const { busy, problem, run } = useAction();
   const cancel = (now: boolean) =>
     run(() => post("control", { ...place }, { type: "CANCEL", now }), onClose);
   return (
@@ -70,7 +90,7 @@ export function StopDialog({ place, onClose }: Props) {
       <p class="hint">
         Nothing is lost either way: unfinished edits are parked, and come back when you resume.
       </p>
-      <Problem text={error} />
+      {problem}
       <footer>
         <button disabled={busy} onClick={() => cancel(true)}>
           End the agents now

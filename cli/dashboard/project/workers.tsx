@@ -1,4 +1,5 @@
 import { formatCount, formatDuration } from "../../../schemas/format.ts";
+import { stageOf } from "../../../schemas/state-labels.ts";
 import { useNow } from "../shell/live.ts";
 import { linkWith } from "../shell/route.ts";
 import type { ProjectProps } from "./project.tsx";
@@ -11,15 +12,15 @@ export function Workers({ status: { activeItems, activity }, items }: ProjectPro
     <div class="workers">
       {activeItems
         .toSorted((a, b) => a.slot - b.slot)
-        .map(({ itemId, slot, state, attempt, startedAt }) => {
+        .map(({ itemId, state, attempt, startedAt }) => {
           const { doing, spend } = activity.find((seen) => seen.itemId === itemId) ?? {};
           return (
-            <a class="panel worker" key={slot} href={linkWith({ item: itemId })}>
+            <a class="panel worker" key={itemId} href={linkWith({ item: itemId })}>
               <b class="clip">
                 <code>{itemId}</code> {items.find(({ id }) => id === itemId)?.title}
               </b>
               <p class="facts">
-                <span class="dot info alive">{state}</span>
+                <span class="dot info alive">{stageOf(state)}</span>
                 <span>{formatDuration(now - Date.parse(startedAt))}</span>
                 {attempt > 1 && <span>attempt {attempt}</span>}
                 {spend && <span>{formatCount(spend.inputTokens + spend.outputTokens)} tokens</span>}

@@ -38,7 +38,16 @@ export function App() {
       <p class="connection warning" role="status">
         {CONNECTION_TEXT[connection]}
       </p>
-      {place ? <Project key={`${project}\n${backlog}`} place={place} route={route} /> : <Home />}
+      {place ? (
+        <Project
+          key={`${project}\n${backlog}`}
+          place={place}
+          route={route}
+          closed={connection === "closed"}
+        />
+      ) : (
+        <Home />
+      )}
     </>
   );
 }

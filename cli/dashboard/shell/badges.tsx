@@ -1,22 +1,23 @@
 import type { Attempt } from "../../../schemas/timeline.ts";
 import type { Outcome } from "../../../schemas/report.ts";
 import { STATE_LABELS, type Tone } from "../../../schemas/state-labels.ts";
-import type { BacklogSummary, DerivedStatus } from "../../../schemas/status.ts";
+import type { DerivedStatus } from "../../../schemas/status.ts";
 
 export type AnyOutcome = Outcome | NonNullable<Attempt["outcome"]>;
 
-export const OUTCOMES: Record<AnyOutcome, { label: string; tone: Tone }> = {
-  in_progress: { label: "Running", tone: "info" },
-  needs_human: { label: "Question", tone: "warning" },
-  blocked: { label: "Blocked", tone: "danger" },
-  deferred: { label: "Deferred", tone: "danger" },
-  stuck: { label: "Held up", tone: "neutral" },
-  pending: { label: "Pending", tone: "neutral" },
-  done: { label: "Done", tone: "success" },
-  failed: { label: "Failed", tone: "danger" },
-  conflict: { label: "Conflict", tone: "neutral" },
-  interrupted: { label: "Interrupted", tone: "neutral" },
-};
+export const OUTCOMES: Record<AnyOutcome, { label: string; tone: Tone | "deferred" | "retried" }> =
+  {
+    in_progress: { label: "Running", tone: "info" },
+    needs_human: { label: "Question", tone: "warning" },
+    blocked: { label: "Blocked", tone: "danger" },
+    deferred: { label: "Deferred", tone: "deferred" },
+    stuck: { label: "Held up", tone: "neutral" },
+    pending: { label: "Pending", tone: "neutral" },
+    done: { label: "Done", tone: "success" },
+    failed: { label: "Retried", tone: "retried" },
+    conflict: { label: "Conflict", tone: "retried" },
+    interrupted: { label: "Interrupted", tone: "neutral" },
+  };
 
 export function OutcomeBadge({ outcome = "in_progress" }: { outcome?: AnyOutcome }) {
   const { label, tone } = OUTCOMES[outcome];
@@ -24,7 +25,15 @@ export function OutcomeBadge({ outcome = "in_progress" }: { outcome?: AnyOutcome
 }
 
 export function StateBadge({ status }: { status: DerivedStatus }) {
-  const { label, tone } = STATE_LABELS[status.loopState];
+  const { done, total, blocked } = status.backlogSummary;
+  // The contract's COMPLETE says only that the run found nothing more that it could do.
+  const { label, tone } =
+    status.loopState === "COMPLETE" && done < total
+      ? {
+          label: blocked > 0 ? `Ended, ${blocked} blocked` : `Ended, ${total - done} to do`,
+          tone: "warning",
+        }
+      : STATE_LABELS[status.loopState];
   return (
     <span class={`badge loop-state ${tone} ${status.lock.alive ? "alive" : ""}`}>{label}</span>
   );
@@ -40,13 +49,18 @@ export function Legend({ outcomes }: { outcomes: AnyOutcome[] }) {
   );
 }
 
-export function Progress({ summary }: { summary: BacklogSummary }) {
-  const { done, inProgress, needsHuman, blocked, total } = summary;
+export function Progress({ status }: { status: DerivedStatus }) {
+  const {
+    backlogSummary: summary,
+    lock: { alive: running },
+  } = status;
+  const { done, inProgress, needsHuman, blocked, deferred, total } = summary;
   const parts = {
     success: done,
-    info: inProgress,
+    [running ? "info" : "neutral"]: inProgress,
     warning: needsHuman,
-    danger: blocked - needsHuman,
+    deferred,
+    danger: blocked - needsHuman - deferred,
   };
   return (
     <div

@@ -11,6 +11,10 @@ export interface View<T> {
   error?: string;
 }
 
+const NO_ANSWER = JSON.stringify({
+  error: { message: "This cannot be shown without the server." },
+});
+
 const watchers = new Set<{ topic?: Topic; refresh(): Promise<void> }>();
 
 /** Keeps the views up to date with one backlog, or without one with all loops. */
@@ -51,7 +55,7 @@ export function useChanges(place: Place | undefined): Connection {
   return connection;
 }
 
-/** A view's data. It stays as it was while a new query is under way, or the server is gone. */
+/** A view's data. It stays while a new query is under way, and while its own gets no answer. */
 export function useView<Name extends keyof Views>(
   name: Name,
   query: Query,
@@ -62,16 +66,13 @@ export function useView<Name extends keyof Views>(
   const url = useRef("");
   url.current = apiUrl(name, query);
   const load = useMemo(() => {
-    let shown = "";
+    let shown = { url: "", text: "" };
     return coalesce(async () => {
-      // Once the server is gone, another program may answer on its port.
-      const text = await fetch(url.current)
-        .then((response) =>
-          response.headers.get("content-type")?.includes("json") ? response.text() : shown,
-        )
-        .catch(() => shown);
-      if (text === shown) return;
-      shown = text;
+      const asked = url.current;
+      const text = (await fetchJson(asked)) ?? (asked === shown.url ? shown.text : NO_ANSWER);
+      const same = text === shown.text;
+      shown = { url: asked, text };
+      if (same) return;
       const reply: Reply<Views[Name]> = JSON.parse(text);
       setView("error" in reply ? { error: reply.error.message } : reply);
     });
@@ -100,9 +101,18 @@ export function useNow(ticking: boolean): number {
   return Date.now();
 }
 
-function refresh(topics: string[]): Promise<unknown> {
+export function refresh(topics: string[]): Promise<unknown> {
   const concerned = [...watchers].filter(({ topic }) => topic && topics.includes(topic));
   return Promise.all(concerned.map((watcher) => watcher.refresh()));
+}
+
+/** Once the server is gone, another program may answer on its port. */
+function fetchJson(url: string): Promise<string | undefined> {
+  return fetch(url)
+    .then((response) =>
+      response.headers.get("content-type")?.includes("json") ? response.text() : undefined,
+    )
+    .catch(() => undefined);
 }
 
 /** Runs one task at a time. All calls that come meanwhile share the one run after it. */

@@ -1,6 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../../schemas/error.ts";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "./icon.tsx";
 
 export function Problem({ text }: { text: string | undefined }) {
@@ -25,7 +24,15 @@ interface DialogProps {
 
 export function Dialog({ title, sheet, onClose, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const [element, opener] = [dialog.current, document.activeElement];
+    element?.showModal();
+    // The browser gives the focus back only if the dialog closes before it leaves the page.
+    return () => {
+      element?.remove();
+      if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+    };
+  }, []);
   return (
     <dialog
       ref={dialog}
@@ -45,30 +52,4 @@ export function Dialog({ title, sheet, onClose, children }: DialogProps) {
       </div>
     </dialog>
   );
-}
-
-/** Runs what a button asks for, and keeps whether that is under way and why it failed. */
-export function useAction() {
-  const [state, setState] = useState<{ busy: boolean; error?: string }>({ busy: false });
-  function run(task: () => Promise<unknown>, then?: () => void): void {
-    setState({ busy: true });
-    task().then(
-      () => {
-        setState({ busy: false });
-        then?.();
-      },
-      (error: unknown) => setState({ busy: false, error: messageOf(error) }),
-    );
-  }
-  return { ...state, run };
-}
-
-/** The fields of a form that is being submitted, as text. */
-export function fieldsOf(event: SubmitEvent & { currentTarget: HTMLFormElement }) {
-  event.preventDefault();
-  const form = new FormData(event.currentTarget, event.submitter);
-  return (name: string): string => {
-    const value = form.get(name);
-    return typeof value === "string" ? value : "";
-  };
 }

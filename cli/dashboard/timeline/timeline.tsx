@@ -1,34 +1,51 @@
 import "./timeline.css";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Attempt, Span } from "../../../schemas/timeline.ts";
-import { formatDuration } from "../../../schemas/format.ts";
 import { oneLine } from "../../../schemas/text.ts";
 import type { ProjectProps } from "../project/project.tsx";
 import { RunChoice } from "../project/run-choice.tsx";
 import { Legend, OUTCOMES } from "../shell/badges.tsx";
+import { clock } from "../shell/clock.ts";
 import { useNow, useView } from "../shell/live.ts";
 import { Empty, Problem } from "../shell/parts.tsx";
-import { linkWith } from "../shell/route.ts";
+import { go, linkWith } from "../shell/route.ts";
 import { useZoom } from "../shell/zoom.tsx";
+import { AttemptList, linkToFailure } from "./attempt-list.tsx";
 
 const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600];
 
 export function Timeline(props: ProjectProps) {
   const { place, route } = props;
-  const [page, setPage] = useState(0);
+  const page = Number(route.page ?? 0);
+  const setPage = (to: number) => go({ page: to > 0 ? String(to) : undefined });
   const { data, error } = useView("timeline", { ...place, run: route.run, page }, "run");
   const { zoom, buttons } = useZoom([1, 2, 4, 8, 16, 32], 1);
   const { attempts = [], earlier = 0, later = 0 } = data ?? {};
   const second = Math.ceil(useNow(attempts.some(({ end }) => end === undefined)) / 1000);
   const lanes = useMemo(
-    () => <Lanes attempts={attempts} now={second * 1000} zoom={zoom} />,
+    () => (
+      <>
+        <Lanes attempts={attempts} now={second * 1000} zoom={zoom} />
+        <AttemptList attempts={attempts} now={second * 1000} />
+      </>
+    ),
     [data, second, zoom, location.hash],
   );
   return (
     <section class="panel">
       <div class="toolbar">
         <RunChoice {...props} />
-        <Legend outcomes={["done", "in_progress", "needs_human", "failed", "interrupted"]} />
+        <Legend
+          outcomes={[
+            "done",
+            "in_progress",
+            "needs_human",
+            "failed",
+            "blocked",
+            "deferred",
+            "interrupted",
+          ]}
+        />
         {earlier > 0 && <button onClick={() => setPage(page + 1)}>{earlier} earlier</button>}
         {later > 0 && <button onClick={() => setPage(page - 1)}>{later} later</button>}
         {buttons}
@@ -50,11 +67,6 @@ function Lanes({ attempts, now, zoom }: { attempts: Attempt[]; now: number; zoom
   return (
     <>
       <div class="timeline">
-        <div class="lane-names">
-          {lanes.map((_lane, index) => (
-            <small>{index + 1}</small>
-          ))}
-        </div>
         <div class="lanes-viewport">
           <div class="lanes" style={{ width: `${zoom * 100}%` }}>
             {ticks(whole, 6 * zoom).map(({ time, label }) => (
@@ -67,14 +79,20 @@ function Lanes({ attempts, now, zoom }: { attempts: Attempt[]; now: number; zoom
                 {lane.map((attempt) => (
                   <a
                     key={attempt.seq}
-                    class={`bar ${OUTCOMES[attempt.outcome ?? "in_progress"].tone}`}
+                    class={`bar ${OUTCOMES[attempt.outcome ?? "in_progress"].tone} ${attempt.endUnknown ? "open-ended" : ""}`}
                     style={position(attempt, whole)}
-                    href={attempt.review ? undefined : linkWith({ item: attempt.itemId })}
-                    title={describe(attempt, now)}
+                    href={
+                      linkToFailure(attempt) ??
+                      (attempt.review ? undefined : linkWith({ item: attempt.itemId }))
+                    }
+                    title={oneLine(`${attempt.itemId} ${attempt.title}`)}
                   >
                     <code>{attempt.itemId}</code>
                     {attempt.phases.map((phase) => (
-                      <i class={phase.kind} style={position(phase, attempt)} />
+                      <i
+                        class={`${phase.kind} ${phase.result?.passed === false ? "failed" : ""}`}
+                        style={position(phase, attempt)}
+                      />
                     ))}
                   </a>
                 ))}
@@ -86,6 +104,7 @@ function Lanes({ attempts, now, zoom }: { attempts: Attempt[]; now: number; zoom
       <p class="hint timeline-key">
         <span class="bar-key agent">agent at work</span>
         <span class="bar-key verify">verify</span>
+        <span class="bar-key verify failed">failed verify</span>
       </p>
     </>
   );
@@ -110,12 +129,6 @@ function ticks({ start, end }: { start: number; end: number }, most: number) {
   const first = Math.ceil(start / step) * step;
   return Array.from({ length: Math.ceil((end - first) / step) }, (_, index) => {
     const time = first + index * step;
-    return { time, label: new Date(time).toTimeString().slice(0, step < 60_000 ? 8 : 5) };
+    return { time, label: clock(time).slice(0, step < 60_000 ? 8 : 5) };
   });
-}
-
-function describe({ itemId, title, outcome, reason, start, end }: Attempt, now: number) {
-  const { label } = OUTCOMES[outcome ?? "in_progress"];
-  const facts = `${label}, ${formatDuration((end ?? now) - start)}`;
-  return [oneLine(`${itemId} ${title}`), facts, reason].filter(Boolean).join("\n");
 }

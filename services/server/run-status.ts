@@ -1,0 +1,47 @@
+import type { RunSummary, Views } from "../../schemas/dashboard.ts";
+import type { LoopEvent } from "../../schemas/events.ts";
+import { timeWorked } from "../../schemas/timeline.ts";
+import { readRun } from "../events/read-run.ts";
+import { spendOf } from "../events/run-log.ts";
+import { deriveStatus } from "../report/derive-status.ts";
+import { logsAbout, readHistory } from "../report/run-history.ts";
+import { isStopping, readSavedRun } from "../run/journal/state-file.ts";
+import type { OpenBacklog } from "./open-backlog.ts";
+
+/** The backlog's status, with the facts of one of its runs. */
+export function runStatus(backlog: OpenBacklog, runName?: string): Views["status"] {
+  const { paths, store } = backlog;
+  const status = deriveStatus(paths, store);
+  const { alive } = status.lock;
+  const activities = backlog.activities();
+  const saved = alive ? readSavedRun(paths) : undefined;
+  // A backlog that cannot be read counts no items.
+  const items = status.backlogSummary.total > 0 ? store.read().items : [];
+  return {
+    ...status,
+    stopping: saved !== undefined && isStopping(saved),
+    activity: status.activeItems.map(({ itemId }) => activities.of(itemId)),
+    run: summaryOf(backlog, backlog.log(runName), alive && !runName),
+    totals: readHistory(logsAbout(paths, items), alive).totals,
+  };
+}
+
+function summaryOf(backlog: OpenBacklog, log: string, alive: boolean): RunSummary | undefined {
+  const { started, ending, wait, warnings } = readRun(log);
+  if (!started) return undefined;
+  const attempts = backlog.attempts(log);
+  return {
+    started,
+    ending,
+    wait: alive && wait ? waitOf(wait) : undefined,
+    warnings: [...warnings],
+    worked: timeWorked(attempts),
+    spend: spendOf(attempts),
+    landed: attempts.filter(({ landed }) => landed).length,
+  };
+}
+
+function waitOf(event: LoopEvent): RunSummary["wait"] {
+  if (event.type !== "sleep_start") return undefined;
+  return { lead: "Sleeping until", until: event.sleepUntil, reason: event.reason };
+}
