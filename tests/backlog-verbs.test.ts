@@ -142,3 +142,16 @@ test("reset archives done items, and with --clear the rest, which satisfy no dep
   expect(await json("add", "--title", "A", "--depends-on", "002")).toHaveProperty("error");
   expect(await json("add", "--title", "A", "--depends-on", "001")).toMatchObject({ id: "003" });
 });
+
+test("add and edit set an item's agent, model and effort, and an empty value clears one", async () => {
+  const project = createProject({ items: [item("001", { agent: "codex", model: "big" })] });
+  const { rauf } = project;
+  const flags = ["--agent", "claude", "--model", "", "--effort", "high", "--json"];
+  const added = (await rauf("backlog", "add", "--title", "-x", ...flags)).json();
+  expect(added).toMatchObject({ title: "-x", provider: "claude-cli", effort: "high" });
+  expect(added).not.toHaveProperty("model");
+
+  expect((await rauf("backlog", "edit", "001", "--agent", "nobody")).code).toBe(2);
+  await rauf("backlog", "edit", "001", "--agent", "", "--effort", "low");
+  expect(project.items()[0]).toEqual(item("001", { model: "big", effort: "low" }));
+});

@@ -104,3 +104,56 @@ test("config keeps unknown keys, checks values and is for its owner's eyes", asy
     providers: { ...providers, codex: { apiKey: "[redacted]" } },
   });
 });
+
+test("migrate sets rauf up from the old layout, keeps the old files, and says what is left", async () => {
+  const sandbox = createSandbox();
+  const { rauf, write, readJson } = sandbox;
+  expect(await rauf("migrate")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("rauf install ."),
+  });
+
+  const backlog = { project: "old", description: "", items: [item("007")] };
+  write(".ralph.json", { ralph: true, profile: { verify: "make ci" }, options: { model: "m" } });
+  write(".ralph/backlog.json", { ...backlog, items: "broken" });
+  write(".ralph/progress.md", "A note\n");
+  write("CLAUDE.md", "End with RALPH_DONE\n");
+  expect((await rauf("migrate")).code).toBe(2);
+  expect(fs.existsSync(path.join(sandbox.dir, ".rauf"))).toBe(false);
+
+  write(".ralph/backlog.json", backlog);
+  expect(await rauf("migrate", ".")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("CLAUDE.md tells agents"),
+  });
+  expect(readJson(".rauf.json")).toMatchObject({
+    rauf: true,
+    profile: { verify: "make ci" },
+    options: { model: "m" },
+  });
+  expect([readJson(".rauf/backlog.json"), readJson(".ralph/backlog.json")]).toEqual([
+    backlog,
+    backlog,
+  ]);
+  expect(sandbox.read(".rauf/progress.md")).toBe("A note\n");
+  expect((await rauf("migrate", "--json")).json()).toEqual({ migrated: false });
+});
+
+test("doctor does not say Ready when no item can run", async () => {
+  const blocked = item("001", { status: "blocked" });
+  const stuck = createProject({ items: [blocked, item("002", { dependsOn: ["001"] })] });
+  const free = createProject({ items: [blocked, item("002")] });
+  expect((await stuck.rauf("doctor")).stdout).toMatch(/no item can run.\n$/);
+  expect((await free.rauf("doctor")).stdout).toMatch(/Ready: rauf loop run .\n$/);
+});
+
+test("server alone starts the dashboard", async () => {
+  const { rauf, scratch } = createSandbox();
+  try {
+    expect((await rauf("server", "--port", "0", "--root", scratch, "--json")).json()).toMatchObject(
+      { running: true },
+    );
+  } finally {
+    expect((await rauf("server", "stop", "--json")).json()).toMatchObject({ stopped: true });
+  }
+});

@@ -33,6 +33,7 @@ import { loopReviewCommand } from "./loop/review.ts";
 import { loopRunCommand } from "./loop/run.ts";
 import { loopStopCommand } from "./loop/stop.ts";
 import { loopWaitCommand } from "./loop/wait.ts";
+import { migrateCommand } from "./migrate.ts";
 import { profileDetectCommand } from "./profile/detect.ts";
 import { profileSetCommand } from "./profile/set.ts";
 import { profileShowCommand } from "./profile/show.ts";
@@ -57,6 +58,7 @@ export const COMMANDS: Command[] = [
   initCommand,
   installCommand,
   updateCommand,
+  migrateCommand,
   uninstallCommand,
   profileShowCommand,
   profileDetectCommand,

@@ -2,11 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ITEM_STATUSES, ITEM_TYPES, PRIORITIES } from "../../schemas/item-values.ts";
 import { createBacklog } from "../../tests/support/backlog.ts";
-import { formatJson } from "../system/json-file.ts";
 import { addItems } from "./add-items.ts";
 import { archivedItems } from "./archive.ts";
 import { deleteItem } from "./delete-item.ts";
-import { formatBacklog } from "./format-backlog.ts";
 import { sweepBacklog } from "./sweep.ts";
 
 const awkward = fc.constantFrom('":', '\\":', "\\", ": x", "\ud800", "\ufeff", "\r\n", "\u2028");
@@ -59,14 +57,6 @@ const saved = fc
     const file = (bom ? "\ufeff" : "") + (crlf ? json.replaceAll("\n", "\r\n") : json);
     return { backlog: JSON.parse(json), file };
   });
-
-test("a backlog that is formatted item by item has the bytes of one that is formatted whole", () => {
-  const property = fc.property(saved, unknownKeys, ({ backlog }, after) => {
-    const whole = { nested: { items: [] }, ...backlog, ...after };
-    expect(Buffer.concat(formatBacklog(whole)).toString()).toBe(formatJson(whole));
-  });
-  fc.assert(property, { seed: 3, numRuns: 300 });
-});
 
 test("adding an item and deleting it leaves every key, value and their order", async () => {
   const property = fc.asyncProperty(saved, async ({ backlog, file }) => {

@@ -18,8 +18,6 @@ export function readText(file: string): string | undefined {
 }
 
 export function listDirectory(directory: string): string[] {
-  // A sleeping loop polls a folder that is seldom there, and an exception is costly.
-  if (!fs.existsSync(directory)) return [];
   return ifPresent(() => fs.readdirSync(directory)) ?? [];
 }
 
@@ -37,7 +35,7 @@ export function fingerprint(file: string): string {
   return stat ? `${stat.ino}:${stat.size}:${stat.mtimeNs}:${stat.ctimeNs}` : "missing";
 }
 
-type Content = string | Buffer | Buffer[];
+type Content = string | Buffer;
 
 interface WriteOptions {
   /** Off for files that only need to survive the death of a process, not of the machine. */
@@ -60,19 +58,11 @@ export function writeAtomic(file: string, content: Content, options: WriteOption
 export function writeInPlace(file: string, content: Content, options: WriteOptions) {
   const descriptor = openCreatingFolders(file, "w", options.mode);
   try {
-    if (Array.isArray(content)) writePieces(descriptor, content);
-    else fs.writeFileSync(descriptor, content);
+    fs.writeFileSync(descriptor, content);
     if (options.sync ?? true) fs.fsyncSync(descriptor);
   } finally {
     fs.closeSync(descriptor);
   }
-}
-
-function writePieces(descriptor: number, pieces: Buffer[]): void {
-  const written = fs.writevSync(descriptor, pieces);
-  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  // A disk that fills up half way gives no error until the next write.
-  if (written < length) fs.writeFileSync(descriptor, Buffer.concat(pieces).subarray(written));
 }
 
 export function openCreatingFolders(file: string, flags: string, mode?: number): number {

@@ -57,7 +57,7 @@ export function assertValid<T>(
   file: string,
   text = "",
 ): asserts value is T {
-  const issues = schema.safeParse(value, speedFor(text)).error?.issues;
+  const issues = schema.safeParse(value).error?.issues;
   if (!issues) return;
   const problems = issues.map((issue) => explainIssue(issue, value));
   const places = findPlaces(
@@ -80,16 +80,11 @@ export function readOwnJson<T>(file: string, schema: z.ZodType<T>): T | undefine
 }
 
 export function parseOwnJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
-  return schema.safeParse(tryParseJson(text), speedFor(text)).data;
+  return schema.safeParse(tryParseJson(text)).data;
 }
 
 export function formatJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
-}
-
-/** zod compiles a schema at its first use, which costs milliseconds that only a large text earns back. */
-function speedFor(text: string) {
-  return { jitless: text.length < 500_000 };
 }
 
 function flawError(file: string, { line, column, problem }: Flaw): RaufError {

@@ -12,7 +12,7 @@ export function safeName(text: string): string {
   return name.length > LONGEST ? `${name.slice(0, LONGEST)}${checksum(name)}` : name;
 }
 
-/** FNV-1a. `node:crypto` would add to the start-up time of every command. */
+/** FNV-1a. Names on disk and in refs hold its values, so they must never change. */
 export function checksum(text: string): string {
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) {
