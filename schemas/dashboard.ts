@@ -112,6 +112,8 @@ export interface Views {
     run?: RunSummary;
     /** Of all the backlog's runs, as in the report. */
     totals: Report["totals"];
+    /** Of the branch, as the forge last described them. */
+    pullRequests: { number: number; url: string; state: string; seenAt: string }[];
   };
   items: ItemRow[];
   item: Item;

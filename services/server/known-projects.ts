@@ -102,8 +102,13 @@ export function placeOf(project: string, backlogRoot: string): Place {
   return { project, backlog: path.relative(project, backlogRoot) || "." };
 }
 
-/** A project without any backlog still has a card, which says so. */
-function backlogsOf(project: string): Place[] {
-  const places = findBacklogRoots(project).map(({ root }) => placeOf(project, root));
-  return places.length > 0 ? places : [{ project, backlog: ".rauf" }];
+/** A project whose backlogs cannot be listed, or that has none, is shown by its default one. */
+export function backlogsOf(project: string): Place[] {
+  const fallback = [{ project, backlog: ".rauf" }];
+  try {
+    const places = findBacklogRoots(project).map(({ root }) => placeOf(project, root));
+    return places.length > 0 ? places : fallback;
+  } catch {
+    return fallback;
+  }
 }

@@ -1,6 +1,7 @@
 import { RaufError } from "../../schemas/error.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import type { BacklogPaths } from "../store/paths.ts";
+import { seenPullRequestsFile } from "../store/pull-requests.ts";
 import { inspectLock } from "../store/run-lock.ts";
 import { pastRunLogs } from "../events/event-log.ts";
 import { fingerprint } from "../system/files.ts";
@@ -48,7 +49,7 @@ export class OpenBacklog {
 
   versions(): Versions {
     const { backlog, eventsLog, state } = this.paths;
-    const files = [backlog, eventsLog, state].map(fingerprint);
+    const files = [backlog, eventsLog, state, seenPullRequestsFile(this.paths)].map(fingerprint);
     const { alive } = inspectLock(this.paths);
     return {
       backlog: [fingerprint(backlog), alive].join(),

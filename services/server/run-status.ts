@@ -3,6 +3,7 @@ import type { LoopEvent } from "../../schemas/events.ts";
 import { timeWorked } from "../../schemas/timeline.ts";
 import { readRun } from "../events/read-run.ts";
 import { spendOf } from "../events/run-log.ts";
+import { lastSeenPullRequests } from "../forge/last-seen.ts";
 import { deriveStatus } from "../report/derive-status.ts";
 import { logsAbout, readHistory } from "../report/run-history.ts";
 import { isStopping, readSavedRun } from "../run/journal/state-file.ts";
@@ -23,6 +24,7 @@ export function runStatus(backlog: OpenBacklog, runName?: string): Views["status
     activity: status.activeItems.map(({ itemId }) => activities.of(itemId)),
     run: summaryOf(backlog, backlog.log(runName), alive && !runName),
     totals: readHistory(logsAbout(paths, items), alive).totals,
+    pullRequests: lastSeenPullRequests(paths),
   };
 }
 

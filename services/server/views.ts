@@ -6,12 +6,11 @@ import { findItem } from "../backlog/transitions.ts";
 import { inspectLock } from "../store/run-lock.ts";
 import { readOwnJson } from "../system/json-file.ts";
 import { firstRecord, pastRunLogs } from "../events/event-log.ts";
-import { findBacklogRoots } from "../report/projects.ts";
 import { explainUnfinished } from "../report/unfinished.ts";
 import { itemDiff } from "./item-diff.ts";
 import { itemHistory, verifyAt } from "./item-history.ts";
 import { transcriptTail } from "./item-transcript.ts";
-import { placeOf } from "./known-projects.ts";
+import { backlogsOf } from "./known-projects.ts";
 import { runName } from "../events/read-run.ts";
 import type { OpenBacklog } from "./open-backlog.ts";
 import { readCount, readWord } from "./reply.ts";
@@ -29,11 +28,10 @@ type BacklogViews = {
 /** What can be read about one backlog. */
 export const VIEWS: BacklogViews = {
   project({ paths }) {
-    const { projectPath } = paths;
     const options = readOwnJson(paths.marker, markerSchema)?.options ?? {};
     const { model, parallel, maxIterations: iterations, maxCost } = options;
     return {
-      backlogs: findBacklogRoots(projectPath).map(({ root }) => placeOf(projectPath, root).backlog),
+      backlogs: backlogsOf(paths.projectPath).map(({ backlog }) => backlog),
       defaults: { agent: providerOf(options), model, parallel, iterations, maxCost },
     };
   },

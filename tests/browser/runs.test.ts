@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { resolvePaths } from "../../services/store/paths.ts";
+import { writeSeenPullRequests } from "../../services/store/pull-requests.ts";
 import { attempt, completed, eventLog, landing, started } from "../support/events.ts";
 import { createProject, item } from "../support/project.ts";
 import { serve, serveDashboard } from "../support/server.ts";
@@ -158,4 +160,21 @@ test("the home page shows the question of a project's second backlog", async () 
   await page.texts(".card:has(.dot.warning) h3").toEqual(["project specs/auth"]);
   await page.getByText("1 open question").click();
   await page.texts(".question p").toEqual(["Which?"]);
+});
+
+test("the branch's pull request appears when it is opened", async () => {
+  const project = createProject();
+  const page = await open((await serve(project, "inspect")).link());
+  await page.texts(".row .badge").toEqual(["Pending"]);
+  const seen = {
+    url: "https://example.com/pull/7",
+    state: "draft",
+    seenAt: "2026-01-01T00:00:00Z",
+  };
+  writeSeenPullRequests(resolvePaths(project.dir), [
+    { ...seen, branch: "main", number: 7 },
+    { ...seen, branch: "other", number: 8 },
+  ]);
+  await page.texts(".pull-request").toEqual([containing("#7, draft")]);
+  expect(await page.locator(".pull-request").getAttribute("href")).toBe(seen.url);
 });

@@ -25,6 +25,11 @@ export function RunFacts({ status, route }: ProjectProps) {
             </span>
           )}
           <code class="clip">{run?.started.branch ?? status.branch}</code>
+          {status.pullRequests.map(({ number, url, state, seenAt }) => (
+            <a class="pull-request" href={url} target="_blank" rel="noreferrer">
+              Pull request #{number}, {state} as of {formatTime(seenAt)}
+            </a>
+          ))}
         </p>
       )}
       {run && (
