@@ -22,7 +22,7 @@ export const TOOL_FOLDERS: ToolFolders[] = [
     ),
   },
   { program: "npm", replaced: ["$npm_config_cache"], shared: ["$npm_config_cache/_cacache"] },
-  { program: "pnpm", replaced: ["$XDG_STATE_HOME/pnpm"], shared: ["$PNPM_HOME/store"] },
+  { program: "pnpm", replaced: ["$XDG_STATE_HOME/pnpm"], shared: ["$pnpm_config_store_dir"] },
   { program: "yarn", shared: ["~/.yarn/berry"] },
   { program: "bun", shared: ["~/.bun/install/cache"] },
   { program: "go", replaced: ["$GOCACHE"], shared: ["$GOMODCACHE", "$GOPATH/pkg/sumdb"] },

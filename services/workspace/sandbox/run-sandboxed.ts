@@ -7,6 +7,7 @@ import { withoutCredentials } from "./credentials.ts";
 import { freezeSettings } from "./frozen.ts";
 import { allowedHosts } from "./hosts.ts";
 import { HOST_NETWORK, ownNetwork } from "./network.ts";
+import { pnpmStore } from "./pnpm.ts";
 import { proxyFor } from "./proxy.ts";
 import { rulesFor } from "./rules.ts";
 import { inRuntime } from "./seatbelt.ts";
@@ -22,8 +23,10 @@ export async function runSandboxed(
   if (sandbox.kind === "none") return runProcess(given);
 
   const variables = [...(sandboxAllow.env ?? []), ...(needs?.variables ?? [])];
-  const request = { ...given, env: { ...withoutCredentials(variables), ...given.env } };
-  const env = { ...process.env, ...given.env };
+  const added = { ...pnpmStore(workspace), ...given.env };
+  const request = { ...given, env: { ...withoutCredentials(variables), ...added } };
+  // The hidden variables are still here, since they say which files to hide.
+  const env = { ...process.env, ...added };
   const restoreLinks = freezeSettings(env, needs);
   try {
     const rules = rulesFor(workspace, env, needs);
