@@ -1,5 +1,5 @@
 import path from "node:path";
-import { oneLine, shellWord } from "../../../schemas/text.ts";
+import { oneLine } from "../../../schemas/text.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { fieldsOf, git } from "../../git/git.ts";
 import { isRuntimeFile } from "../../store/runtime-files.ts";
@@ -7,6 +7,7 @@ import type { Workspace } from "../workspace.ts";
 import { locatorOf, statOf, toName, toText } from "./file-names.ts";
 import { extraFlags, pipInstall } from "./install-command.ts";
 import {
+  commandIn,
   findInstallations,
   type Installation,
   isInstalledIn,
@@ -84,7 +85,7 @@ export function dependencyAdvice(
       changed.length > 0 && updateCommand(path.join(top, installation.folder), installation);
     if (!command) return [];
     const way = path.relative(projectPath, path.join(top, installation.folder));
-    return [{ changed, command: way === "" ? command : `(cd ${shellWord(way)} && ${command})` }];
+    return [{ changed, command: commandIn(way, command) }];
   });
   if (outdated.length === 0) return undefined;
   const files = listed([...new Set(outdated.flatMap(({ changed }) => changed))]);

@@ -1,10 +1,10 @@
 import { readFileSync, type Stats } from "node:fs";
 import path from "node:path";
-import { fieldsOf } from "../../git/git.ts";
+
 import { type FileTree, gitOnFiles } from "../workspace.ts";
-import { AS_NAMES, locatorOf, statOf, toText, walk } from "./file-names.ts";
+import { AS_NAMES, locatorOf, statOf, topmost, toText, walk } from "./file-names.ts";
 import { MADE_BY_TOOLS } from "./kinds.ts";
-import { isCopied, topmost } from "./originals.ts";
+import { isCopied } from "./originals.ts";
 import { readRecord } from "./record.ts";
 
 const MOST_FILES = 100;
@@ -14,17 +14,17 @@ const RAUFS_OWN = /(?:^|\/)(?:backlog\.json|\.rauf\/progress\.md)$/;
 /** Files that show a folder to be a tool's, whatever it is called. */
 const TOOLS_MARKS = ["pyvenv.cfg", "CMakeCache.txt", "CACHEDIR.TAG"];
 
-/** What set-up made and git does not ignore, from the top. A folder ends in a slash. */
+/** What the refresh put there and git does not ignore, from the top. A folder ends in a slash. */
 export function placedFiles(workspace: FileTree): string[] {
   return readRecord(workspace)?.placed.map(toText) ?? [];
 }
 
 /**
- * The ignored files, from the top, that were written since the refresh and are not dependencies,
+ * The ignored or placed files, from the top, that were written since the refresh and are not dependencies,
  * build output or caches. At most 100, of up to 1 MB each.
  */
 export async function ignoredEdits(workspace: FileTree): Promise<string[]> {
-  const refreshedMs = readRecord(workspace)?.refreshedMs ?? Infinity;
+  const { refreshedMs = Infinity, placed = [] } = readRecord(workspace) ?? {};
   const at = locatorOf(workspace.directory);
   const original = locatorOf(workspace.checkout.top);
   const isAsOriginal = (name: string, { size }: Stats) => {
@@ -34,7 +34,8 @@ export async function ignoredEdits(workspace: FileTree): Promise<string[]> {
   };
   const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
   const edits: string[] = [];
-  for (const root of topmost(fieldsOf(await gitOnFiles(workspace, list, AS_NAMES)))) {
+  const ignored = await gitOnFiles(workspace, list, AS_NAMES);
+  for (const root of topmost([ignored, ...placed].join("\0"))) {
     // A tracked folder may be called `build` and still hold source.
     const ignoredPart = (name: string) => name.slice(root.length - path.basename(root).length);
     await walk(at, [root], (name, stats) => {

@@ -2,6 +2,7 @@
 // need not be UTF-8, and one that could not be spelled could not be removed either.
 import { chmodSync, lstatSync, readdirSync, rmdirSync, type Stats, unlinkSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import { fieldsOf } from "../../git/git.ts";
 import { ifPresent } from "../../system/files.ts";
 
 export const AS_NAMES = { encoding: "latin1" } as const;
@@ -40,6 +41,12 @@ export function foldersAbove(name: string): string[] {
 /** Whether the name is one of these, or inside one. */
 export function isWithin(names: Pick<Set<string>, "has">, name: string): boolean {
   return names.has(name) || foldersAbove(name).some((folder) => names.has(folder));
+}
+
+/** The paths in a listing by `git ls-files -z` that are inside no other. */
+export function topmost(listing: string): string[] {
+  const names = new Set(fieldsOf(listing).map((entry) => entry.replace(/\/$/, "")));
+  return [...names].filter((name) => !foldersAbove(name).some((folder) => names.has(folder)));
 }
 
 /** Visits a path and all below it, without following links. `false` skips what a folder holds. */

@@ -21,7 +21,7 @@ export function installCommand(
   return language === "node" ? nodeInstall(folder) : pythonInstall(folder, original);
 }
 
-export function isModernYarn(folder: string): boolean {
+function isModernYarn(folder: string): boolean {
   return (
     /^yarn@(?!1\.)/.test(readManifest(folder)?.packageManager ?? "") ||
     /^__metadata:/m.test(readText(path.join(folder, "yarn.lock")) ?? "")

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { shellWord } from "../../../schemas/text.ts";
 import { fingerprint, isInside, listDirectory } from "../../system/files.ts";
 import { LOCK_FILE } from "./lock-files.ts";
 import { enclosingFolders, hasFile, NODE_LOCK_FILES } from "./project-files.ts";
@@ -40,6 +41,11 @@ export function findInstallations(top: string, projectPath: string, lockFiles: s
 export function lockFilesOf({ language, folder }: Installation, files: string[]): string[] {
   const prefix = folder === "" ? "" : `${folder}/`;
   return files.filter((file) => file.startsWith(prefix) && LOCK_FILE[language].test(file));
+}
+
+/** The command as it is run from the project's folder, from where `way` leads to its own. */
+export function commandIn(way: string, command: string): string {
+  return way === "" ? command : `(cd ${shellWord(way)} && ${command})`;
 }
 
 /** The name of the folder's virtual environment, if it has one. */

@@ -1,12 +1,21 @@
 import { createHash } from "node:crypto";
 import { accessSync, constants, existsSync, readFileSync, type Stats, statSync } from "node:fs";
 import path from "node:path";
-import { fieldsOf, git } from "../../git/git.ts";
+import { git } from "../../git/git.ts";
 import { userDirectory } from "../../store/paths.ts";
 import { isRuntimeFile } from "../../store/runtime-files.ts";
 import type { Workspace } from "../workspace.ts";
-import { AS_NAMES, foldersAbove, isWithin, type Locator, locatorOf } from "./file-names.ts";
-import { namesIn, statOf, toText, walk } from "./file-names.ts";
+import {
+  AS_NAMES,
+  isWithin,
+  type Locator,
+  locatorOf,
+  namesIn,
+  statOf,
+  topmost,
+  toText,
+  walk,
+} from "./file-names.ts";
 import { BYTECODE } from "./kinds.ts";
 import type { Tracked } from "./tracked.ts";
 
@@ -29,14 +38,10 @@ export interface Originals {
   tooLarge: string[];
 }
 
-/**
- * Chooses the checkout's ignored paths that a workspace gets. `needed` are copied whatever else is,
- * and `installed` changes when the user installs dependencies.
- */
+/** Chooses the checkout's ignored paths that a workspace gets. */
 export async function chooseOriginals(
   workspace: Workspace,
-  tracked: Tracked,
-  { needed, installed }: { needed: string[]; installed: string },
+  { tracked, itemFiles, receipts }: { tracked: Tracked; itemFiles: string[]; receipts: string },
 ): Promise<Originals> {
   const { top } = workspace.checkout;
   const at = locatorOf(top);
@@ -45,10 +50,10 @@ export async function chooseOriginals(
     ? overlap(ignored, await listIgnored(top, [""], "--exclude-per-directory=.worktreeinclude"))
     : ignored;
   const originals: Originals = { digests: new Map(), tooLarge: [] };
-  const wanted = [...new Set([...included, ...overlap(ignored, needed)])].toSorted();
+  const wanted = [...new Set([...included, ...overlap(ignored, itemFiles)])].toSorted();
   for (const name of besideTracked(at, wanted, tracked)) {
     if (BYTECODE.test(name) || isWithin(originals.digests, name)) continue;
-    const { digest, bytes, files } = await measurePath(top, name, installed);
+    const { digest, bytes, files } = await measurePath(top, name, receipts);
     if (bytes > MOST_BYTES) originals.tooLarge.push(name);
     else if (files > 0) originals.digests.set(name, digest);
   }
@@ -70,19 +75,12 @@ export function isCopied(at: Locator, name: string, stats: Stats): boolean {
 /** The topmost paths that git leaves out under these rules, in each of the repositories. */
 async function listIgnored(top: string, repositories: string[], rules: string) {
   const list = ["ls-files", "-z", "--others", "--ignored", "--directory", rules];
-  const names: string[] = [];
+  let names: string[] = [];
   for (const repository of repositories) {
     const listing = await git(path.join(top, toText(repository)), list, AS_NAMES);
-    for (const entry of fieldsOf(listing)) names.push(path.join(repository, entry));
+    names = names.concat(topmost(listing).map((name) => path.join(repository, name)));
   }
-  return topmost(names);
-}
-
-/** The paths of a listing by git that are inside no other, without a folder's slash. */
-export function topmost(entries: string[]): string[] {
-  const names = entries.map((entry) => entry.replace(/\/$/, ""));
-  const all = new Set(names);
-  return names.filter((name) => !foldersAbove(name).some((folder) => all.has(folder)));
+  return names;
 }
 
 /** Splits each folder that the tree also has files in, and drops what the tree has itself. */
@@ -107,10 +105,10 @@ function overlap(first: string[], second: string[]): string[] {
   ];
 }
 
-async function measurePath(top: string, root: string, installed: string): Promise<Measure> {
+async function measurePath(top: string, root: string, receipts: string): Promise<Measure> {
   const at = locatorOf(top);
   const file = path.join(top, toText(root));
-  const version = `${statOf(at(root))?.ctimeMs} ${installed}`;
+  const version = `${statOf(at(root))?.ctimeMs} ${receipts}`;
   const known = largePaths.get(file);
   if (known?.version === version) return known.measure;
   const hash = createHash("sha1");
@@ -131,10 +129,11 @@ async function measurePath(top: string, root: string, installed: string): Promis
   return measure;
 }
 
-function isReadable(file: Buffer, { uid, mode }: Stats): boolean {
-  if (uid === process.getuid?.() && mode & 0o400) return true;
+function isReadable(file: Buffer, stats: Stats): boolean {
+  const rights = stats.isDirectory() ? constants.R_OK | constants.X_OK : constants.R_OK;
+  if (stats.uid === process.getuid?.() && ((stats.mode >> 6) & rights) === rights) return true;
   try {
-    accessSync(file, constants.R_OK);
+    accessSync(file, rights);
     return true;
   } catch {
     return false;

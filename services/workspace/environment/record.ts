@@ -5,6 +5,11 @@ import * as z from "zod";
 import { writeAtomic, writeInPlace } from "../../system/files.ts";
 import { readOwnJson } from "../../system/json-file.ts";
 import type { FileTree } from "../workspace.ts";
+import { locatorOf, statOf } from "./file-names.ts";
+import type { Tracked } from "./tracked.ts";
+
+/** The coarsest step of a file system's clock. */
+const CLOCK_STEP_MS = 2000;
 
 const names = z.array(z.string());
 
@@ -23,9 +28,9 @@ const recordSchema = z.object({
   tooLarge: names,
   /** The set-up that has passed, and the paths that it made or changed. */
   setup: z.object({ key: z.string(), made: names }).optional(),
-  /** What set-up made and git does not ignore. */
+  /** The copies and what set-up made, as far as git does not ignore them. */
   placed: names,
-  pythonPath: names,
+  variables: z.record(z.string(), z.string()),
 });
 
 /**
@@ -36,6 +41,20 @@ export type EnvironmentRecord = z.infer<typeof recordSchema>;
 
 export function readRecord({ records }: FileTree): EnvironmentRecord | undefined {
   return readOwnJson(path.join(records, "environment.json"), recordSchema);
+}
+
+/** The workspace's record, or a new one by which nothing beside the tracked files is trusted. */
+export function openRecord(workspace: FileTree, tracked: Tracked): EnvironmentRecord {
+  const place = `${workspace.checkout.top}\n${workspace.directory}`;
+  const record = readRecord(workspace);
+  if (record?.place === place) return record;
+  const at = locatorOf(workspace.directory);
+  const oldestMs = [...tracked.files].reduce(
+    (oldest, name) => Math.min(oldest, statOf(at(name))?.mtimeMs ?? oldest),
+    Date.now(),
+  );
+  const times = { createdMs: oldestMs - CLOCK_STEP_MS, cleanMs: 0, refreshedMs: 0 };
+  return { place, ...times, isWhole: false, copies: [], tooLarge: [], placed: [], variables: {} };
 }
 
 export function writeRecord({ records }: FileTree, record: EnvironmentRecord): void {

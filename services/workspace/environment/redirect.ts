@@ -1,4 +1,3 @@
-import path from "node:path";
 import type { FileTree } from "../workspace.ts";
 import { readRecord } from "./record.ts";
 
@@ -18,16 +17,11 @@ export function replacePath(text: string, folders: string[], replacement: string
   return text.replace(pattern, () => replacement);
 }
 
+/** What to add to the variables of a command in the workspace. */
 export function redirectedVariables(files: FileTree): Record<string, string | undefined> {
-  const variables = Object.fromEntries(
-    SEARCH_PATHS.flatMap((name) => {
-      const value = process.env[name];
-      return value === undefined ? [] : [[name, redirectPaths(files, value)]];
-    }),
-  );
-  const pythonPath = [variables.PYTHONPATH, ...(readRecord(files)?.pythonPath ?? [])].filter(
-    Boolean,
-  );
-  if (pythonPath.length > 0) variables.PYTHONPATH = pythonPath.join(path.delimiter);
-  return variables;
+  const searchPaths = SEARCH_PATHS.flatMap((name) => {
+    const value = process.env[name];
+    return value === undefined ? [] : [[name, redirectPaths(files, value)] as const];
+  });
+  return { ...Object.fromEntries(searchPaths), ...readRecord(files)?.variables };
 }

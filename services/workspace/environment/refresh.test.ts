@@ -110,6 +110,13 @@ describe("the ignored files", () => {
     expect(read("lib/kept.js")).toBe("committed");
   });
 
+  test("stay out of the work when only an uncommitted rule ignores them", async () => {
+    const untracked = { "tools/.gitignore": "key\n", "tools/key": "secret" };
+    const { refresh, workspace } = createCheckout({}, { ...DEPENDENCIES, ...untracked });
+    await refresh();
+    expect(placedFiles(workspace)).toEqual(["tools/key"]);
+  });
+
   test("are those of .worktreeinclude, and those that the item needs", async () => {
     const { sandbox, refresh, files } = createCheckout(
       { ".worktreeinclude": ".env\nnotes.txt\n" },

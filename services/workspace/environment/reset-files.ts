@@ -3,23 +3,14 @@ import type { Workspace } from "../workspace.ts";
 import { checkoutCopy, plainCopy } from "./copy.ts";
 import { foldersAbove, isWithin, locatorOf, removeAll, statOf } from "./file-names.ts";
 import { BYTECODE } from "./kinds.ts";
+import type { Needs } from "./needs.ts";
 import { besideTracked } from "./originals.ts";
 import { type EnvironmentRecord, setupStoreOf } from "./record.ts";
 import { findLeftovers, restore } from "./restore.ts";
-import { listUnignored, type Tracked } from "./tracked.ts";
+import { listUnignored } from "./tracked.ts";
 
 /** The digest of a path that comes from set-up, and not from the checkout. */
 export const FROM_SETUP = "set-up";
-
-export interface ResetRequest {
-  tracked: Tracked;
-  /** The digest of each path to copy from the checkout. */
-  digests: Map<string, string>;
-  /** Copied as they are. A change in them is no reason to build again. */
-  needed: string[];
-  keepOutputs: boolean;
-  signal?: AbortSignal;
-}
 
 /**
  * Leaves nothing beside the tracked files but the checkout's ignored files and what set-up made.
@@ -28,7 +19,8 @@ export interface ResetRequest {
 export async function resetFiles(
   workspace: Workspace,
   record: EnvironmentRecord,
-  { tracked, digests, needed, keepOutputs, signal }: ResetRequest,
+  { tracked, digests, itemFiles }: Needs,
+  { keepOutputs, signal }: { keepOutputs: boolean; signal?: AbortSignal },
 ) {
   const at = locatorOf(workspace.directory);
   const store = locatorOf(setupStoreOf(workspace));
@@ -41,7 +33,7 @@ export async function resetFiles(
   const roots = new Set(wanted.keys());
 
   const known = new Map(record.copies.map((copy) => [copy.name, copy]));
-  const rebuildsNothing = new Set([...needed, ...needed.flatMap(foldersAbove)]);
+  const rebuildsNothing = new Set([...itemFiles, ...itemFiles.flatMap(foldersAbove)]);
   // A copy looks old, so a build would not notice that the user has changed one of its inputs.
   const keptOutputs =
     keepOutputs &&
@@ -60,7 +52,7 @@ export async function resetFiles(
   const fromSetup = { at: store, copy: plainCopy(store, at, options) };
   const fromCheckout = {
     at: locatorOf(workspace.checkout.top),
-    copy: checkoutCopy(workspace, { ...options, roots, verbatim: needed }),
+    copy: checkoutCopy(workspace, { ...options, roots, verbatim: itemFiles }),
   };
   for (const [name, digest] of wanted) {
     const stats = statOf(at(name));
@@ -69,7 +61,7 @@ export async function resetFiles(
     else if (keptOutputs && stats?.isDirectory()) continue;
     await restore(at, name, made.has(name) ? fromSetup : fromCheckout, record.cleanMs);
   }
-  return { wanted, keptOutputs };
+  return { roots: wanted, keptOutputs };
 }
 
 async function outputsAmong(workspace: Workspace, leftovers: string[]): Promise<Set<string>> {
@@ -77,7 +69,6 @@ async function outputsAmong(workspace: Workspace, leftovers: string[]): Promise<
     (name) => !BYTECODE.test(name) && path.basename(name) !== ".git",
   );
   if (candidates.length === 0) return new Set();
-  const unignored = (await listUnignored(workspace)).map((name) => name.replace(/\/$/, ""));
-  const isUnignored = new Set(unignored);
-  return new Set(candidates.filter((name) => !isWithin(isUnignored, name)));
+  const unignored = new Set(await listUnignored(workspace));
+  return new Set(candidates.filter((name) => !isWithin(unignored, name)));
 }

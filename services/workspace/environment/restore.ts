@@ -1,8 +1,18 @@
 import type { Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import type { FileTree } from "../workspace.ts";
 import type { Copy } from "./copy.ts";
-import { foldersAbove, type Locator, makeWritable, namesIn, removeAll } from "./file-names.ts";
-import { statOf, toText } from "./file-names.ts";
+import {
+  foldersAbove,
+  type Locator,
+  locatorOf,
+  makeWritable,
+  namesIn,
+  removeAll,
+  statOf,
+  toText,
+  walk,
+} from "./file-names.ts";
 import type { Tracked } from "./tracked.ts";
 
 /** Where a path of the workspace's environment comes from. */
@@ -66,6 +76,15 @@ export async function restore(at: Locator, root: string, source: Source, cleanMs
     await restoreEach([...wanted], true);
   };
   await restoreEach([root], false);
+}
+
+/** Makes every folder writable, for when git could not replace a file in one. */
+export function unlockFolders({ directory }: FileTree): Promise<void> {
+  const at = locatorOf(directory);
+  return walk(at, [""], (name, stats) => {
+    if (stats.isDirectory()) makeWritable(at(name), stats);
+    return true;
+  });
 }
 
 function fold(name: string): string {

@@ -4,6 +4,7 @@ import { type CommandRequest, runCommandIn } from "../run-in.ts";
 import { gitOnFiles, type Workspace } from "../workspace.ts";
 import { plainCopy } from "./copy.ts";
 import { locatorOf, walk } from "./file-names.ts";
+import { isCopied } from "./originals.ts";
 import { setupStoreOf } from "./record.ts";
 
 const FULL_DISK = /no space left on device|disk quota exceeded|ERR_PNPM_ENOSPC/i;
@@ -38,16 +39,17 @@ export async function storeChanged(
   { sinceMs, signal }: { sinceMs: number; signal?: AbortSignal },
 ): Promise<string[]> {
   const at = locatorOf(workspace.directory);
-  const store = locatorOf(setupStoreOf(workspace));
-  const copy = plainCopy(at, store, { latestMs: Infinity, signal });
-
+  const copy = plainCopy(at, locatorOf(setupStoreOf(workspace)), { latestMs: Infinity, signal });
   const changed: string[] = [];
-  for (const name of names) {
+  for (const root of names) {
     let hasChanged = false;
-    await walk(at, [name], (_, stats) => !(hasChanged ||= stats.ctimeMs > sinceMs));
+    await walk(at, [root], (name, stats) => {
+      hasChanged ||= stats.ctimeMs > sinceMs;
+      return !hasChanged && isCopied(at, name, stats);
+    });
     if (!hasChanged) continue;
-    await copy(name);
-    changed.push(name);
+    await copy(root);
+    changed.push(root);
   }
   return changed;
 }

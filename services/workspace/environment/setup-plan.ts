@@ -1,89 +1,48 @@
 import path from "node:path";
-import * as z from "zod";
 import { hasCode } from "../../../schemas/error.ts";
-import { shellWord } from "../../../schemas/text.ts";
-import { fieldsOf, git } from "../../git/git.ts";
-import { isInside, writeAtomic } from "../../system/files.ts";
-import { InvalidContentError, readOwnJson } from "../../system/json-file.ts";
-import { checksum } from "../../system/safe-name.ts";
-import { locate, type Workspace } from "../workspace.ts";
+import { isInside } from "../../system/files.ts";
+import type { Workspace } from "../workspace.ts";
+import { locatorOf, statOf } from "./file-names.ts";
 import { installCommand } from "./install-command.ts";
-import { type Installation, isInstalledIn, lockFilesOf, receiptOf } from "./installations.ts";
+import { commandIn, type Installation, isInstalledIn } from "./installations.ts";
 import { digestLockFiles } from "./lock-files.ts";
+import type { Needs } from "./needs.ts";
 
-const sightingsSchema = z.record(z.string(), z.object({ receipt: z.string(), locks: z.string() }));
-
-/** The installations that the checkout has, but from other lock files than the tree's. */
-export async function findOutdated(
-  workspace: Workspace,
-  installations: Installation[],
-  lockFiles: string[],
-): Promise<Installation[]> {
-  const outdated: Installation[] = [];
-  for (const installation of installations) {
-    if (
-      !isInstalledIn(path.join(workspace.checkout.top, installation.folder), installation.language)
-    )
-      continue;
-    const wanted = digestLockFiles(workspace.directory, lockFilesOf(installation, lockFiles));
-    if (wanted !== (await installedFrom(workspace, installation))) outdated.push(installation);
-  }
-  return outdated;
+/** The user's set-up, or what installs the dependencies that are outdated or were not copied. */
+export function setupCommand(workspace: Workspace, { installations, outdated }: Needs): string {
+  if (workspace.settings.setup !== undefined) return workspace.settings.setup;
+  const due = installations.filter((one) => outdated.includes(one) || isMissing(workspace, one));
+  return due.flatMap((one) => defaultCommand(workspace, one) ?? []).join(" && ");
 }
 
-/** The command that installs what is outdated or, now that the copies are in place, missing. */
-export function defaultSetup(
-  workspace: Workspace,
-  installations: Installation[],
-  outdated: Installation[],
-): string {
-  const { checkout, directory, projectPath } = workspace;
-  const commands = installations.flatMap((installation) => {
-    const { language } = installation;
-    const folder = path.join(directory, installation.folder);
-    const isThere =
-      isInstalledIn(folder, language) || (language === "python" && hasOutsideVenv(checkout.top));
-    if (isThere && !outdated.includes(installation)) return [];
-    const command = commandIfReadable(
-      language,
-      folder,
-      path.join(checkout.top, installation.folder),
-    );
-    if (command === undefined) return [];
-    const way = path.relative(locate(workspace, projectPath), folder);
-    return [way === "" ? command : `(cd ${shellWord(way)} && ${command})`];
-  });
-  return commands.join(" && ");
+/** All that a set-up started from. What it `made` is good for as long as this stays the same. */
+export function setupKey(workspace: Workspace, needs: Needs, made: string[]): string {
+  const { checkout, directory, settings, slot } = workspace;
+  const original = locatorOf(checkout.top);
+  // Such as an `.env` to which set-up has added a port.
+  const editedFiles = made.filter((name) => statOf(original(name))?.isFile());
+  return JSON.stringify([
+    settings.setup === undefined ? needs.outdated : [settings.setup, slot],
+    digestLockFiles(directory, needs.lockFiles),
+    needs.receipts,
+    editedFiles.map((name) => needs.digests.get(name)),
+  ]);
 }
 
-/** A broken `package.json` is for the agent to mend, or for verify to report. */
-function commandIfReadable(...request: Parameters<typeof installCommand>): string | undefined {
+function isMissing({ checkout, directory }: Workspace, { language, folder }: Installation) {
+  const active = process.env.VIRTUAL_ENV;
+  if (language === "python" && active && !isInside(checkout.top, active)) return false;
+  return !isInstalledIn(path.join(directory, folder), language);
+}
+
+function defaultCommand(workspace: Workspace, { language, folder }: Installation) {
+  const original = path.join(workspace.checkout.top, folder);
   try {
-    return installCommand(...request);
+    const command = installCommand(language, path.join(workspace.directory, folder), original);
+    return command && commandIn(path.relative(workspace.projectPath, original), command);
   } catch (error) {
-    if (error instanceof InvalidContentError || hasCode(error, "INVALID_JSON")) return undefined;
+    // A broken `package.json` is for the agent to mend, or for verify to report.
+    if (hasCode(error, "INVALID_JSON", "VALIDATION_ERROR")) return undefined;
     throw error;
   }
-}
-
-function hasOutsideVenv(top: string): boolean {
-  const active = process.env.VIRTUAL_ENV;
-  return Boolean(active && !isInside(top, active));
-}
-
-/**
- * The digest of the lock files that the checkout had when this install was first seen. Its present
- * ones would not do: landed work changes them, and installs nothing.
- */
-async function installedFrom({ checkout }: Workspace, installation: Installation) {
-  const file = path.join(checkout.gitDir, "rauf", "installed.json");
-  const key = `${installation.language} ${installation.folder}`;
-  const receipt = checksum(receiptOf(checkout.top, installation));
-  const seen = readOwnJson(file, sightingsSchema)?.[key];
-  if (seen?.receipt === receipt) return seen.locks;
-  const tracked = fieldsOf(await git(checkout.top, ["ls-files", "-z"]));
-  const locks = digestLockFiles(checkout.top, lockFilesOf(installation, tracked));
-  const sightings = { ...readOwnJson(file, sightingsSchema), [key]: { receipt, locks } };
-  writeAtomic(file, JSON.stringify(sightings));
-  return locks;
 }

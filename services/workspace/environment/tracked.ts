@@ -2,7 +2,7 @@ import path from "node:path";
 import { checkoutAt } from "../../git/checkout.ts";
 import { fieldsOf, tryGit } from "../../git/git.ts";
 import { type FileTree, gitOnFiles } from "../workspace.ts";
-import { AS_NAMES, foldersAbove, toText } from "./file-names.ts";
+import { AS_NAMES, foldersAbove, topmost, toText } from "./file-names.ts";
 
 const SUBMODULE_MODE = "160000";
 
@@ -39,11 +39,11 @@ export async function listTracked(workspace: FileTree): Promise<Tracked> {
   return tracked;
 }
 
-/** The files that are neither tracked nor ignored. A folder ends in a slash. */
+/** The topmost paths that are neither tracked nor ignored. */
 export async function listUnignored(workspace: FileTree): Promise<string[]> {
   const list = ["ls-files", "-z", "--others", "--exclude-standard"];
   const byFolder = ["--directory", "--no-empty-directory"];
-  return fieldsOf(await gitOnFiles(workspace, [...list, ...byFolder], AS_NAMES));
+  return topmost(await gitOnFiles(workspace, [...list, ...byFolder], AS_NAMES));
 }
 
 async function listSubmodule({ checkout }: FileTree, name: string, entry: string) {
