@@ -55,7 +55,7 @@ export function StartDialog({ place, items, onClose }: Props & { items: ItemRow[
             <input {...setting("parallel", "1")} type="number" min={1} max={64} />
           </label>
           <label>
-            Iterations <input {...setting("iterations", "Automatic")} type="number" min={1} />
+            Iterations <input {...setting("iterations", "Auto")} type="number" min={1} />
           </label>
           <label>
             Cost limit, $

@@ -3,7 +3,7 @@ import type { Outcome } from "../../../schemas/report.ts";
 import { STATE_LABELS, type Tone } from "../../../schemas/state-labels.ts";
 import type { DerivedStatus } from "../../../schemas/status.ts";
 
-export type AnyOutcome = Outcome | NonNullable<Attempt["outcome"]>;
+export type AnyOutcome = Outcome | NonNullable<Attempt["outcome"]> | "review_failed";
 
 export const OUTCOMES: Record<AnyOutcome, { label: string; tone: Tone | "deferred" | "retried" }> =
   {
@@ -16,6 +16,7 @@ export const OUTCOMES: Record<AnyOutcome, { label: string; tone: Tone | "deferre
     done: { label: "Done", tone: "success" },
     failed: { label: "Retried", tone: "retried" },
     conflict: { label: "Conflict", tone: "retried" },
+    review_failed: { label: "Failed", tone: "danger" },
     interrupted: { label: "Interrupted", tone: "neutral" },
   };
 

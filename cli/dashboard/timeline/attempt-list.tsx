@@ -1,6 +1,6 @@
 import { formatCost } from "../../../schemas/format.ts";
 import type { Attempt } from "../../../schemas/timeline.ts";
-import { OutcomeBadge } from "../shell/badges.tsx";
+import { type AnyOutcome, OutcomeBadge } from "../shell/badges.tsx";
 import { clock, timeOf } from "../shell/clock.ts";
 import { linkWith, RUN_START } from "../shell/route.ts";
 
@@ -35,12 +35,17 @@ export function AttemptList({ attempts, now }: { attempts: Attempt[]; now: numbe
                 .filter(Boolean)
                 .join(" · ")}
             </small>
-            <OutcomeBadge outcome={outcome} />
+            <OutcomeBadge outcome={shownAs(attempt)} />
           </div>
         );
       })}
     </div>
   );
+}
+
+/** A review that failed is not tried again. */
+export function shownAs({ review, outcome }: Attempt): AnyOutcome {
+  return review && outcome === "failed" ? "review_failed" : (outcome ?? "in_progress");
 }
 
 /** The address of the transition at which the attempt's verify failed, if its last one did. */

@@ -10,7 +10,7 @@ import { useNow, useView } from "../shell/live.ts";
 import { Empty, Problem } from "../shell/parts.tsx";
 import { go, linkWith } from "../shell/route.ts";
 import { useZoom } from "../shell/zoom.tsx";
-import { AttemptList, linkToFailure } from "./attempt-list.tsx";
+import { AttemptList, linkToFailure, shownAs } from "./attempt-list.tsx";
 
 const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600];
 
@@ -79,7 +79,7 @@ function Lanes({ attempts, now, zoom }: { attempts: Attempt[]; now: number; zoom
                 {lane.map((attempt) => (
                   <a
                     key={attempt.seq}
-                    class={`bar ${OUTCOMES[attempt.outcome ?? "in_progress"].tone} ${attempt.endUnknown ? "open-ended" : ""}`}
+                    class={`bar ${OUTCOMES[shownAs(attempt)].tone} ${attempt.endUnknown ? "open-ended" : ""}`}
                     style={position(attempt, whole)}
                     href={
                       linkToFailure(attempt) ??
