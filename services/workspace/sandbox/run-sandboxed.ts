@@ -7,7 +7,7 @@ import { withoutCredentials } from "./credentials.ts";
 import { freezeSettings } from "./frozen.ts";
 import { allowedHosts } from "./hosts.ts";
 import { HOST_NETWORK, ownNetwork } from "./network.ts";
-import { pnpmStore } from "./pnpm.ts";
+import { toolVariables } from "./tool-variables.ts";
 import { proxyFor } from "./proxy.ts";
 import { rulesFor } from "./rules.ts";
 import { inRuntime } from "./seatbelt.ts";
@@ -23,7 +23,7 @@ export async function runSandboxed(
   if (sandbox.kind === "none") return runProcess(given);
 
   const variables = [...(sandboxAllow.env ?? []), ...(needs?.variables ?? [])];
-  const added = { ...pnpmStore(workspace), ...given.env };
+  const added = { ...toolVariables(workspace), ...given.env };
   const request = { ...given, env: { ...withoutCredentials(variables), ...added } };
   // The hidden variables are still here, since they say which files to hide.
   const env = { ...process.env, ...added };

@@ -1,0 +1,7 @@
+// Installs what `npm run test:sandbox` needs from npm.
+import path from "node:path";
+import { installPinned } from "./install-pinned.ts";
+
+const dependencies = { "@anthropic-ai/sandbox-runtime": "0.0.84", pnpm: "12.31.0" };
+
+await installPinned(path.resolve(import.meta.dirname, "../.cache/sandbox"), dependencies, ["pnpm"]);
