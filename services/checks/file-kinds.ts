@@ -10,14 +10,14 @@ export const LOCK_FILE =
 export const TEST_FOLDER = /(?:^|\/)(?:(?:[\w-]+[-_])?tests?|specs?|__tests?__|e2e|testing)\//i;
 
 /** Holds what tests read, which can look like a test, a package or a dependency. */
-export const FIXTURE_FOLDER = /(?:^|\/)_*(?:fixtures?|testdata|snapshots?|mocks?)_*\//i;
+export const FIXTURE_FOLDER = /(?:^|\/)_*(?:fixtures?|testdata)_*\//i;
 
 export const CODE_FILE =
   /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|rb|[ch](?:pp|xx)?|cc|sh|bats)$/;
 
 /** A name by which test runners find a file. */
 export const TEST_NAME =
-  /(?:(?:^|[/._-])(?:tests?|spec|unittest)(?:-d)?|\/test[_-][^/]*|^test[_-][^/]*|\w(?:Tests?|IT))\.\w+$/;
+  /(?:(?:^|[/._-])(?:tests?|tst|spec|unittest)(?:-d)?|\/test[_-][^/]*|^test[_-][^/]*|\w(?:Tests?|IT))\.\w+$/;
 
 export function isTestFile(file: string): boolean {
   return (

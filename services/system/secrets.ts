@@ -10,7 +10,7 @@ export const REDACTED = "[redacted]";
 
 /** `NAME=value`, `name: value` or `"name": "value"`, as in .env, .npmrc, YAML, TOML and JSON. */
 const ASSIGNMENT =
-  /(?<![\w.-])([\w.-]+)["']?[ \t]*(?:=>?|:(?!\/\/))[ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"'{[]\S*))/g;
+  /(?<![\w.-])([\w.-]+)["']?[ \t]*(?:=>?|:(?!\/\/))[ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"'{[](?:(?!,")\S)*))/g;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----([^]*?)-----END/g;
 /** Every key in OpenSSH's format begins with the same line. */
 const KEY_LINE = /(?<![\w+/])(?!b3BlbnNzaC1rZXktdjE)[\w+/]{32,}/g;
@@ -21,6 +21,8 @@ const RANDOM = /^(?=.*\d)(?=.*[a-z])[\w+/=-]{16,}$|\/(?=\w*\d)\w{24,}/i;
 const GUESSABLE = [
   /^[A-Z]?[a-z]{1,11}$/,
   /^(?:your|change|replace|insert|todo)[ _-]|changeme|placeholder|x{6}|^<.*>$|^\$\{|^-----/i,
+  /^(?:test|dev|development|local|dummy|fake|example|sample)(?:[_-][a-z]+)+$/,
+  /^(?:password|secret|12345)\d{1,5}$/i,
   /^\$?[A-Z]+(?:_[A-Z]+)+$/,
 ];
 
@@ -57,7 +59,7 @@ export function secretsInText(text: string, isPrivate: boolean): string[] {
     const value = forms.join("");
     if (PUBLIC_NAME.test(name) || NO_SECRET.test(value)) return [];
     if (PRIVATE_NAME.test(name) && RANDOM.test(value)) return [value];
-    const isCertain = isPrivate || /passw|secret/i.test(name);
+    const isCertain = isPrivate || (/passw|secret/i.test(name) && /^[^\s(]*\d[^\s(]*$/.test(value));
     return secretsIn(value, name).filter((secret) => isCertain || RANDOM.test(secret));
   });
   const alone = isPrivate ? (/^\s*([^\s=]+=*)\s*$/.exec(text)?.[1] ?? []) : [];

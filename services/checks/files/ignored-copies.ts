@@ -1,9 +1,17 @@
+import { readlinkSync } from "node:fs";
 import path from "node:path";
 import { git } from "../../git/git.ts";
 import { SHORTEST_SECRET } from "../../system/secrets.ts";
 import { LOCK_FILE } from "../file-kinds.ts";
 import { hasPrivateName, type UserFiles } from "./private-files.ts";
-import { type ChangedFile, contentOf, type Finding, type Screening, sizeOf } from "./screening.ts";
+import {
+  type ChangedFile,
+  contentOf,
+  type Finding,
+  ifReadable,
+  type Screening,
+  sizeOf,
+} from "./screening.ts";
 
 /** Finds the user's ignored files among the work: copied, moved, forced in, or no longer ignored. */
 export async function ignoredCopies(screening: Screening, user: UserFiles): Promise<Finding[]> {
@@ -54,14 +62,21 @@ function uncovered(screening: Screening, user: UserFiles, file: ChangedFile): Fi
   const isIgnored = (entry: string) =>
     entry.endsWith("/") ? name.startsWith(entry) : name === entry;
   const isMeant = LOCK_FILE.test(name) || (forced && !hasPrivateName(name));
-  if (!isNew || isMeant || !user.ignored.some(isIgnored)) return undefined;
+  if (!isNew || isMeant) return undefined;
 
   const theirs = path.join(screening.checkout.top, name);
-  const ours = path.join(screening.directory, name);
-  const size = sizeOf(theirs);
-  if (size === undefined || size !== sizeOf(ours)) return undefined;
-  const content = contentOf(theirs);
-  return content && !contentOf(ours)?.equals(content) ? undefined : { path: name, action: "drop" };
+  const isUnchanged = isSameFile(theirs, path.join(screening.directory, name));
+  return isUnchanged && user.ignored.some(isIgnored) ? { path: name, action: "drop" } : undefined;
+}
+
+/** Files that are too large to read count as the same if their sizes are. */
+function isSameFile(one: string, other: string): boolean {
+  const target = (link: string) => ifReadable(() => readlinkSync(link));
+  const size = sizeOf(one);
+  if (size === undefined) return target(one) !== undefined && target(one) === target(other);
+  return (
+    size === sizeOf(other) && contentOf(one)?.equals(contentOf(other) ?? Buffer.of()) !== false
+  );
 }
 
 /** Such as a `.env` that is still the same as `.env.example`. */

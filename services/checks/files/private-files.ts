@@ -7,7 +7,7 @@ import { DEPENDENCY_FOLDER, LOCK_FILE } from "../file-kinds.ts";
 import { contentOf, ifReadable } from "./screening.ts";
 
 const PRIVATE_NAME =
-  /(?:^|\/)(?:\.env(?:rc)?(?:[._~-][^/]*)?|\.(?:npmrc|pypirc|netrc|pgpass|htpasswd|dev\.vars|git-credentials)|id_(?:rsa|dsa|ecdsa|ed25519)|[^/]+\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|tfvars|tfstate)|(?:[^/]*[._-])?(?:secrets?|credentials?|tokens?|passwords?|(?:api)?key)(?:\.(?:txt|json|ya?ml|toml))?|\.?(?:secrets?|credentials|keys|ssh|aws)\/.+)(?:\.(?:bak|old|orig)|~)?$/i;
+  /(?:^|\/)(?:\.env(?:rc)?(?:[._~-][^/]*)?|\.(?:npmrc|pypirc|netrc|pgpass|htpasswd|dev\.vars|git-credentials)|id_(?:rsa|dsa|ecdsa|ed25519)|[^/]+\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|tfvars|tfstate)|(?:[^/]*[._-])?(?:secrets?|credentials?|token|passwords?|(?:api)?key)(?:\.(?:txt|json|ya?ml|toml))?|\.?(?:secrets?|credentials|keys|ssh|aws)\/.+)(?:\.(?:bak|old|orig)|~)?$/i;
 /** Private only if it holds a secret. */
 const SETTINGS_NAME =
   /\.(?:json|ya?ml|toml|ini|cfg|conf|properties)$|(?:config|settings|local|secrets?|credentials?)[^/]*\.(?:[cm]?[jt]s|py|rb|php|sh)$/i;

@@ -1,6 +1,6 @@
 import path from "node:path";
-import { parse } from "jsonc-parser";
 import { z } from "zod";
+import { parseOwnJson } from "../../system/json-file.ts";
 import { FIXTURE_FOLDER } from "../file-kinds.ts";
 import type { Snapshot } from "../tree/diff.ts";
 import { makeRules } from "./make-rules.ts";
@@ -84,7 +84,7 @@ function packageScripts(texts: Map<string, string>, folder: string, words: strin
 }
 
 function scriptsOf(text = "{}"): Record<string, string> {
-  return packageSchema.safeParse(parse(text)).data?.scripts ?? {};
+  return parseOwnJson(text, packageSchema)?.scripts ?? {};
 }
 
 function makeScripts(texts: Map<string, string>, folder: string, words: string[]): Script[] {

@@ -25,9 +25,8 @@ export async function lostTests(diff: Diff): Promise<Weakening[]> {
 
   const removed = [...groupBy(gone, ({ file }) => file)].map(([file, tests]): Weakening => {
     const isDeleted = !after.has(file);
-    const ordinary = isDeleted
-      ? testsRemovedCode(wholeFile(file, before.get(file) ?? ""))
-      : tests.every(testsRemovedCode);
+    // Some tests in the file of a removed feature seldom name it.
+    const ordinary = tests.filter(testsRemovedCode).length >= tests.length / (isDeleted ? 2 : 1);
     const fact = isDeleted ? "was deleted" : `no longer has ${namesOf(tests)}`;
     return { file, ordinary, fact: ordinary ? `${fact} (the tested code is gone too)` : fact };
   });

@@ -1,70 +1,11 @@
+import path from "node:path";
 import { oneLine } from "../../../schemas/text.ts";
-import { FIXTURE_FOLDER } from "../file-kinds.ts";
+import { isInside } from "../../system/files.ts";
+import { FIXTURE_FOLDER, isTestFile } from "../file-kinds.ts";
 import type { Diff } from "../tree/diff.ts";
+import { RUNNER_SETTINGS } from "./runner-settings.ts";
 import type { Weakening } from "./weakening.ts";
 
-interface Settings {
-  files: RegExp;
-  /** The part of the file that is the test runner's, if not all is. */
-  section?: RegExp;
-  /** A value that is new here leaves tests out. */
-  excludes: RegExp;
-  /** A value that is gone from here leaves tests out, and so does the first that is given. */
-  includes?: RegExp;
-}
-
-const setting = (names: string) =>
-  new RegExp(
-    String.raw`\b(?:${names})["']?\s*\+?[:=]\s*(\[[^\]]*\]|.*(?:\n[ \t]+(?:- .*|[\w/*.]+$))*)`,
-    "gm",
-  );
-const JS_SETTINGS = {
-  excludes: setting(
-    "exclude|ignore|testIgnore|(?:test|module)PathIgnorePatterns|testNamePattern|grep|grepInvert|passWithNoTests",
-  ),
-  includes: setting("include|testMatch|testRegex|roots|spec"),
-};
-
-const SETTINGS: Settings[] = [
-  { files: /(?:^|\/)(?:(?:jest|vitest|playwright|ava)\.config|\.mocharc)\.\w+$/, ...JS_SETTINGS },
-  {
-    files: /(?:^|\/)vite\.config\.\w+$/,
-    section: /^([ \t]*)test: \{(?:.*\},?$|[^]*?^\1\})/m,
-    ...JS_SETTINGS,
-  },
-  {
-    files: /(?:^|\/)package\.json$/,
-    section: /^([ \t]*)"(?:jest|mocha|ava)": \{(?:.*\},?$|[^]*?^\1\})/m,
-    ...JS_SETTINGS,
-  },
-  {
-    files: /(?:^|\/)(?:pytest\.ini|pyproject\.toml|setup\.cfg|tox\.ini)$/,
-    section: /^\[(?:tool[.:])?pytest.*(?:\n(?!\[).*)*/m,
-    excludes:
-      /(?:--ignore(?:-glob)?|--deselect|(?<![\w-])-[km]|norecursedirs *=)[ =",]*(.+)|(--collect-only|--co\b)/g,
-    includes: setting("testpaths|python_files|python_functions"),
-  },
-  {
-    files: /(?:^|\/)conftest\.py$/,
-    excludes:
-      /collect_ignore\w*\W+([^\])]*)|(add_marker\(.*(?:skip|xfail).*|pytest_ignore_collect|items\[:\] =.*)/g,
-  },
-  { files: /(?:^|\/)\.rspec$/, excludes: /--(?:exclude-pattern|pattern|tag)[ =](.+)/g },
-  { files: /(?:^|\/)Cargo\.toml$/, excludes: /^((?:auto|doc)?tests? *= *false)/gm },
-  {
-    files: /(?:^|\/)pom\.xml$/,
-    excludes: /<(skipTests|maven\.test\.skip|testFailureIgnore)>true|<exclude>(.*(?:Test|IT).*)</g,
-  },
-  {
-    files: /\.gradle(?:\.kts)?$/,
-    section: /^(?:tasks\.)?(?:test|.*\bTest\b.*|.*["']test["'].*) \{[^]*?^\}/m,
-    excludes: /\b(exclude.*|enabled *= *false|ignoreFailures *= *true)/g,
-  },
-  {
-    files: /(?:^|\/)CMakeLists\.txt$/,
-    excludes: /^[^#\n]*\b((?:DISABLED|WILL_FAIL) +(?:TRUE|ON|1))/gim,
-  },
-];
 /** How CMake's projects register a test, with `add_test` or a function of their own around it. */
 const CMAKE_TEST =
   /^[ \t]*(?:\w*add\w*_test\w*\s*\(\s*(?:NAME\s+)?([\w.-]+)|add_subdirectory\s*\(\s*(tests?)\b|(enable_testing))/gim;
@@ -72,10 +13,16 @@ const CMAKE_TEST =
 const NOT_ABOUT_TESTS =
   /\b(?:coverage|optimizeDeps|deps|benchmark)["']?: \{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}/g;
 
+const HOLDS_NO_TESTS = /node_modules|\bdist\b|configDefaults|defaultExclude/;
+
 /** Finds the settings of a test runner that now leave out more tests. */
 export async function narrowedSettings(diff: Diff): Promise<Weakening[]> {
-  const settingsOf = (file: string) => SETTINGS.find(({ files }) => files.test(file));
+  const settingsOf = (file: string) => RUNNER_SETTINGS.find(({ files }) => files.test(file));
   const files = diff.changed.filter((file) => settingsOf(file) && !FIXTURE_FOLDER.test(file));
+  if (files.length === 0) return [];
+  const tests = (await diff.before.paths()).filter(isTestFile);
+  const hadTests = (file: string) =>
+    tests.some((test) => isInside(path.dirname(`/${file}`), `/${test}`));
   const [before, after] = await Promise.all([diff.before.read(files), diff.after.read(files)]);
   const stillRegistered = new Set(
     [...after.values()].flatMap((text) => valuesIn(text, CMAKE_TEST)),
@@ -93,8 +40,8 @@ export async function narrowedSettings(diff: Diff): Promise<Weakening[]> {
       ...lacking(valuesIn(now, excludes), valuesIn(old, excludes)),
       ...(included.length === 0 ? nowIncluded : lacking(included, nowIncluded)),
       ...valuesIn(old, CMAKE_TEST).filter((name) => !stillRegistered.has(name)),
-    ];
-    if (values.length === 0) return [];
+    ].filter((value) => !HOLDS_NO_TESTS.test(value));
+    if (values.length === 0 || !(before.has(file) || hadTests(file))) return [];
     return { file, fact: `changes which tests run (${oneLine(values.join(" "), 120)})` };
   });
 }

@@ -3,7 +3,8 @@ import { TEST_NAME } from "../file-kinds.ts";
 import type { TestCase } from "./test-cases.ts";
 
 /** How much of a test must be in another, for that to be the same test under a new name. */
-const SHARE = 0.6;
+const SAME_BODY = 0.6;
+const SAME_TITLE = 0.8;
 
 /** Finds what became of each test: it stayed, moved to another file, was renamed, or is gone. */
 export function pairTests(before: TestCase[], after: TestCase[]) {
@@ -25,13 +26,13 @@ export function pairTests(before: TestCase[], after: TestCase[]) {
       unpaired.delete(now);
     }
   }
-  const added = [...unpaired].map((test) => ({ test, phrases: phrasesOf(test) }));
+  const added = [...unpaired].map(traitsOf);
   const renamed = (old: TestCase) => {
-    const own = [...phrasesOf(old)];
-    return added.find(
-      ({ test, phrases }) =>
-        isFound(old, test) && own.filter((each) => phrases.has(each)).length >= own.length * SHARE,
-    )?.test;
+    const { body, title } = traitsOf(old);
+    const isSame = (now: Traits) =>
+      shareIn(now.body, body) >= SAME_BODY ||
+      (now.test.file === old.file && title.size > 2 && shareIn(now.title, title) >= SAME_TITLE);
+    return added.find((now) => isFound(old, now.test) && isSame(now))?.test;
   };
   return before.map((old) => ({ old, now: partners.get(old) ?? renamed(old) }));
 }
@@ -41,8 +42,19 @@ function isFound(old: TestCase, now: TestCase): boolean {
   return TEST_NAME.test(now.file) || !TEST_NAME.test(old.file);
 }
 
-/** Each word with the one that follows it. */
-function phrasesOf({ text }: TestCase): Set<string> {
-  const words = text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
-  return new Set(words.map((word, index) => `${word} ${words[index + 1]}`));
+type Traits = ReturnType<typeof traitsOf>;
+
+/** The words of a test's name, and the pairs of words in its text. */
+function traitsOf(test: TestCase) {
+  const words = wordsOf(test.text);
+  const body = new Set(words.map((word, index) => `${word} ${words[index + 1]}`));
+  return { test, body, title: new Set(wordsOf(test.name)) };
+}
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+}
+
+function shareIn(whole: Set<string>, part: Set<string>): number {
+  return [...part].filter((each) => whole.has(each)).length / part.size;
 }

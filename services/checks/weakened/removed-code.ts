@@ -4,7 +4,7 @@ import type { Diff } from "../tree/diff.ts";
 import type { TestCase } from "./test-cases.ts";
 
 const DECLARED =
-  /(?<=\b(?:function|class|def|func|fn|struct|enum|interface|export const) |\bexports\.)\w{3,}/g;
+  /(?<=\b(?:function|class|def|func|fn|struct|enum|interface|export const) |^const |\bexports\.)\w{3,}/gm;
 /** A name of several words, which two files seldom share by chance. */
 const COMPOUND = /\b\w*(?:[a-z][A-Z]|[a-zA-Z]_[a-zA-Z])\w*/g;
 const UNTELLING = /^(?:index|main|mod|lib|__init__|utils?)$/;
