@@ -108,7 +108,7 @@ describe.skipIf(!isInstalled("claude-cli"))("Claude Code", () => {
   ])("with a login, a gateway gets its own key: %j %j", async ([env, providerConfig]) => {
     const project = await claude(DOES_ITS_ITEM, { env, options: { providerConfig } });
     expect((await project.run()).exitCode).toBe(0);
-    expect(new Set(project.model.requests.map((request) => request.credential))).toEqual(
+    expect(new Set(project.model.requests.flatMap((request) => request.credentials))).toEqual(
       new Set([KEY]),
     );
   });

@@ -8,6 +8,7 @@ import {
   pieces,
   type Reply,
   RESET_IN,
+  textsOf,
   TOKENS,
 } from "./dialect.ts";
 
@@ -28,7 +29,7 @@ export const anthropic: Dialect = {
     const { messages, tools } = requestSchema.parse(body);
     const parts = messages.filter(({ role }) => role === "user").flatMap((each) => each.content);
     return {
-      prompt: parts.map(({ text }) => text ?? "").join("\n"),
+      texts: messages.flatMap((each) => textsOf(each.role, each.content)),
       tools: tools.map(({ name, input_schema: schema }) => ({ name, schema })),
       step: parts.filter(({ type }) => type === "tool_result").length,
     };
@@ -58,6 +59,9 @@ export const anthropic: Dialect = {
       { type: "message_stop" },
     ];
   },
+
+  rejection: (status, text) =>
+    error(status, status === 403 ? "permission_error" : "invalid_request_error", text),
 
   error(fault, model) {
     if (fault === "bad-login") return error(401, "authentication_error", "invalid x-api-key");
@@ -97,7 +101,7 @@ export function usageHeaders(
   );
 }
 
-function message({ text, call }: Reply, model: string) {
+function message({ text, call, refuses }: Reply, model: string) {
   return {
     id: newId("msg"),
     type: "message",
@@ -109,7 +113,7 @@ function message({ text, call }: Reply, model: string) {
         ? [{ type: "tool_use", id: newId("toolu"), name: call.tool.name, input: call.input }]
         : []),
     ],
-    stop_reason: call ? "tool_use" : "end_turn",
+    stop_reason: refuses ? "refusal" : call ? "tool_use" : "end_turn",
     usage: { input_tokens: TOKENS.input, output_tokens: TOKENS.output },
   };
 }

@@ -18,7 +18,8 @@ export interface JsonSchema {
 
 /** A request to the model, whichever vendor's API it was made in. */
 export interface ModelRequest {
-  prompt: string;
+  /** Each piece of text in the conversation so far. */
+  texts: { role: string; text: string }[];
   tools: Tool[];
   /** How many tool calls have been answered so far. */
   step: number;
@@ -29,9 +30,18 @@ export interface ModelRequest {
 export interface Reply {
   text?: string;
   call?: { tool: Tool; input: unknown };
+  /** The model declines to answer. */
+  refuses?: boolean;
 }
 
 export type Fault = "limit-5h" | "limit-7d" | "bad-login" | "outage" | "unknown-model";
+
+/** The errors that are sent in the same words by every API. */
+export const REJECTIONS = {
+  "content-filter": [400, "Output blocked by content filtering policy"],
+  "unheard-of": [400, "The zebra has declined this one."],
+  "not-in-plan": [403, "Your plan does not include this product. Upgrade to Pro to use it."],
+} as const;
 
 export interface HttpError {
   status: number;
@@ -46,7 +56,12 @@ export interface Dialect {
   whole(reply: Reply, model: string): object;
   stream(reply: Reply, model: string): object[];
   error(fault: Fault, model: string): HttpError;
+  rejection(status: number, message: string): HttpError;
 }
+
+/** The texts of one message. */
+export const textsOf = (role: string | undefined, parts: { text?: string }[]) =>
+  parts.flatMap(({ text }) => (text ? [{ role: role ?? "user", text }] : []));
 
 /** What every reply is said to have used. */
 export const TOKENS = { input: 100, output: 30 };

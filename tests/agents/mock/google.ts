@@ -5,6 +5,7 @@ import {
   type JsonSchema,
   pieces,
   type Reply,
+  textsOf,
   TOKENS,
 } from "./dialect.ts";
 
@@ -25,7 +26,7 @@ export const google: Dialect = {
     const { contents, tools, generationConfig } = requestSchema.parse(body);
     const parts = contents.filter(({ role }) => role === "user").flatMap((turn) => turn.parts);
     return {
-      prompt: parts.map(({ text }) => text ?? "").join("\n"),
+      texts: contents.flatMap((turn) => textsOf(turn.role, turn.parts)),
       tools: tools
         .flatMap((group) => group.functionDeclarations)
         .map(({ name, parametersJsonSchema }) => ({ name, schema: parametersJsonSchema })),
@@ -42,6 +43,9 @@ export const google: Dialect = {
     return [...(first ? [opening] : []), candidates({ ...reply, text: last })];
   },
 
+  rejection: (status, text) =>
+    error(status, status === 403 ? "PERMISSION_DENIED" : "INVALID_ARGUMENT", text),
+
   error(fault, model) {
     if (fault === "bad-login")
       return error(401, "UNAUTHENTICATED", "Request had invalid authentication credentials.");
@@ -53,13 +57,13 @@ export const google: Dialect = {
   },
 };
 
-function candidates({ text, call }: Reply) {
+function candidates({ text, call, refuses }: Reply) {
   const parts = [
     ...(text ? [{ text }] : []),
     ...(call ? [{ functionCall: { name: call.tool.name, args: call.input } }] : []),
   ];
   return {
-    candidates: [{ finishReason: "STOP", content: { role: "model", parts } }],
+    candidates: [{ finishReason: refuses ? "SAFETY" : "STOP", content: { role: "model", parts } }],
     usageMetadata: {
       promptTokenCount: TOKENS.input,
       candidatesTokenCount: TOKENS.output,

@@ -7,6 +7,7 @@ import {
   newId,
   type Reply,
   RESET_IN,
+  textsOf,
   TOKENS,
 } from "./dialect.ts";
 
@@ -35,12 +36,9 @@ export const openai: Dialect = {
 
   read(body) {
     const request = requestSchema.parse(body);
-    const parts = request.input
-      .filter(({ role }) => role === "user")
-      .flatMap((each) => each.content);
     const offered = [request, ...request.input].flatMap((holder) => holder.tools);
     return {
-      prompt: parts.map(({ text }) => text ?? "").join("\n"),
+      texts: request.input.flatMap((each) => textsOf(each.role, each.content)),
       tools: offered.flatMap((group) =>
         (group.tools ?? [group]).map(({ name, type, parameters }) => ({
           name,
@@ -60,9 +58,11 @@ export const openai: Dialect = {
     return [
       { type: "response.created", response: { id: complete.id } },
       ...complete.output.map((item) => ({ type: "response.output_item.done", item })),
-      { type: "response.completed", response: complete },
+      { type: `response.${complete.status}`, response: complete },
     ];
   },
+
+  rejection: (status, text) => error(status, "invalid_request_error", text),
 
   error(fault, model) {
     if (fault === "bad-login") return error(401, "invalid_api_key", "Incorrect API key provided.");
@@ -75,7 +75,7 @@ export const openai: Dialect = {
   },
 };
 
-function response({ text, call }: Reply, model: string) {
+function response({ text, call, refuses }: Reply, model: string) {
   const output: object[] = [];
   if (text) {
     output.push({
@@ -97,7 +97,10 @@ function response({ text, call }: Reply, model: string) {
     output_tokens: TOKENS.output,
     total_tokens: TOKENS.input + TOKENS.output,
   };
-  return { id: newId("resp"), status: "completed", model, output, usage };
+  const ending = refuses
+    ? { status: "incomplete", incomplete_details: { reason: "content_filter" } }
+    : { status: "completed" };
+  return { id: newId("resp"), ...ending, model, output, usage };
 }
 
 function error(status: number, code: string, message: string, facts = {}): HttpError {

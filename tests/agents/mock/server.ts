@@ -3,15 +3,18 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { json } from "node:stream/consumers";
 import * as z from "zod";
 import { anthropic } from "./anthropic.ts";
-import type { ModelRequest } from "./dialect.ts";
+import { type ModelRequest, REJECTIONS } from "./dialect.ts";
 import { google } from "./google.ts";
 import { openai } from "./openai.ts";
 import { replyTo, type Step } from "./steps.ts";
 
 export interface SeenRequest extends ModelRequest {
+  /** All that the user's side has said. */
+  prompt: string;
   model: string;
-  /** The key or token that came with it. */
-  credential: string;
+  /** Every key and token that came with it. */
+  credentials: string[];
+  body: unknown;
 }
 
 /** The turns of one conversation. The last one repeats. */
@@ -34,17 +37,23 @@ export async function startMockModel(script: Script) {
     const envelope = envelopeSchema.parse(body);
     const model = envelope.model ?? /models\/([^:]+)/.exec(route)?.[1] ?? "";
     const { authorization, "x-api-key": key, "x-goog-api-key": googleKey } = incoming.headers;
+    const read = dialect.read(body);
     const request = {
-      ...dialect.read(body),
+      ...read,
+      prompt: read.texts.flatMap(({ role, text }) => (role === "user" ? text : [])).join("\n"),
       model,
-      credential: String(key ?? googleKey ?? authorization),
+      credentials: [key, googleKey, authorization].flatMap((each) => each ?? []),
+      body,
     };
     requests.push(request);
 
     const steps = script(request);
     const step = steps[request.step] ?? steps.at(-1) ?? {};
-    if (step.fault) {
-      const error = dialect.error(step.fault, model);
+    const rejection = step.rejection && REJECTIONS[step.rejection];
+    const error = rejection
+      ? dialect.rejection(rejection[0], rejection[1])
+      : step.fault && dialect.error(step.fault, model);
+    if (error) {
       // Agents that heed this header use up their retries at once, instead of in minutes.
       return send(response, error.status, error.body, {
         "retry-after-ms": "1",

@@ -1,39 +1,51 @@
-import type { Fault, JsonSchema, ModelRequest, Reply, Tool } from "./dialect.ts";
+import type { Fault, JsonSchema, ModelRequest, REJECTIONS, Reply, Tool } from "./dialect.ts";
 
 /** One turn of the scripted model. */
 export interface Step {
   text?: string;
   /** Runs this command with whichever shell tool the agent offers. */
   shell?: string;
+  /** Asks for that command to be run in the background, as Claude Code can. */
+  background?: boolean;
   /** Calls the tool whose name ends like this. */
   call?: { name: string; input: Record<string, unknown> };
   fault?: Fault;
+  rejection?: keyof typeof REJECTIONS;
+  /** Ends the reply as the API does when the model declines. */
+  refuses?: boolean;
   headers?: Record<string, string>;
 }
 
 const SHELL_TOOL = /^(?:bash|exec_command|shell_command|run_shell_command)$/i;
 
-export function replyTo({ tools, replySchema }: ModelRequest, { text, shell, call }: Step): Reply {
+export function replyTo({ tools, replySchema }: ModelRequest, step: Step): Reply {
+  const { text, shell, call, refuses, background } = step;
   // A request without tools is the agent's housekeeping: a title, or a choice of model.
   if (tools.length === 0)
     return { text: replySchema ? JSON.stringify(sampleOf(replySchema)) : "A title" };
   if (call)
     return { text, call: callOf(tools, ({ name }) => name.endsWith(call.name), call.input) };
-  if (shell === undefined) return { text };
+  if (shell === undefined) return { text, refuses };
   const interpreter = tools.find(({ name, freeform }) => freeform && name === "exec");
   const source = `text(await tools.exec_command(${JSON.stringify({ cmd: shell })}));`;
   return {
     text,
     call: interpreter
       ? { tool: interpreter, input: source }
-      : callOf(tools, ({ name }) => SHELL_TOOL.test(name), { command: shell, cmd: shell }),
+      : callOf(tools, ({ name }) => SHELL_TOOL.test(name), {
+          command: shell,
+          cmd: shell,
+          run_in_background: background,
+        }),
   };
 }
 
 function callOf(tools: Tool[], isWanted: (tool: Tool) => boolean, fields: Record<string, unknown>) {
   const tool = tools.find(isWanted);
   if (!tool) throw new Error(`No fitting tool among ${tools.map(({ name }) => name).join(", ")}`);
-  const declared = Object.entries(fields).filter(([name]) => tool.schema?.properties?.[name]);
+  const declared = Object.entries(fields).filter(
+    ([name, value]) => value !== undefined && tool.schema?.properties?.[name],
+  );
   return { tool, input: { ...requiredFields(tool.schema ?? {}), ...Object.fromEntries(declared) } };
 }
 
