@@ -1,5 +1,13 @@
 import * as z from "zod";
-import { ROOT_REFUSAL, rootHint } from "./claude-cli.ts";
+import {
+  budgetOf,
+  claudeNeeds,
+  commandTimeLimits,
+  KEY,
+  ROOT_REFUSAL,
+  rootHint,
+} from "./claude-code.ts";
+import { allNeeds } from "./needs.ts";
 import { commandSetup, commonConfig, type Observation, type Provider } from "./provider.ts";
 import { readClaude } from "./reading/claude-stream.ts";
 import { byType, on } from "./reading/events.ts";
@@ -7,12 +15,14 @@ import { doneSignal, stopSignal } from "./reading/signal.ts";
 
 export const SDK_PACKAGE = "@anthropic-ai/claude-agent-sdk";
 
+/** The variable in which `rauf sdk-host` gets the options of one start for `query()`, as JSON. */
+export const SDK_OPTIONS = "RAUF_SDK_OPTIONS";
+
 export const signalShape = {
   signal: z.enum(["done", "blocked", "needs_human"]),
   reason: z.string().optional(),
 };
 
-const KEY = "ANTHROPIC_API_KEY";
 const LOGIN = `Set ${KEY} to a valid key, or use your subscription with --agent claude-cli.`;
 
 const readCall = on(
@@ -48,6 +58,7 @@ export const claudeSdk: Provider = {
   narrates: true,
   read: (event) => [...readClaude(event), ...readSignal(event)],
   hint: rootHint,
+  needs: (env) => allNeeds(claudeNeeds(env), { variables: [SDK_OPTIONS, "NODE_PATH"] }),
 
   setUp(settings) {
     const config = commonConfig.parse(settings);
@@ -56,7 +67,18 @@ export const claudeSdk: Provider = {
       { ...config, executable: undefined, extraArgs: [] },
       { binary: "rauf", args, keyVariable: KEY },
     );
-    return { ...setup, env: { ...setup.env, CLAUDE_CODE_OAUTH_TOKEN: undefined } };
+    return {
+      ...setup,
+      env: { ...setup.env, CLAUDE_CODE_OAUTH_TOKEN: undefined },
+      startEnv: ({ timeoutMs, env, effort, maxCost, conversation }) => ({
+        ...commandTimeLimits(timeoutMs, env),
+        [SDK_OPTIONS]: JSON.stringify({
+          effort,
+          maxBudgetUsd: maxCost === undefined ? undefined : budgetOf(maxCost),
+          resume: conversation,
+        }),
+      }),
+    };
   },
 
   // With no key the SDK would use a stored subscription login, which Anthropic's terms forbid.

@@ -1,5 +1,13 @@
 import * as z from "zod";
-import { commandSetup, commonConfig, type Observation, type Provider } from "./provider.ts";
+import { allNeeds, stateFolder, variablesLike } from "./needs.ts";
+import {
+  commandSetup,
+  commonConfig,
+  type Environment,
+  type Observation,
+  option,
+  type Provider,
+} from "./provider.ts";
 import { byType, count, maybe, on, said } from "./reading/events.ts";
 
 const NETWORK_DENIED =
@@ -12,6 +20,23 @@ const TOOL_ITEMS = [
   "collab_tool_call",
   "web_search",
 ];
+
+/** Where build tools keep what they download, besides the system's cache folder. */
+const CACHES_IN_HOME = [
+  ".npm",
+  ".bun/install/cache",
+  ".yarn/berry",
+  ".local/share/pnpm/store",
+  "Library/pnpm/store",
+  "Library/Caches",
+  "go/pkg",
+  ".cargo/registry",
+  ".cargo/git",
+  ".gradle",
+  ".m2/repository",
+  ".nuget/packages",
+];
+const CACHE_VARIABLES = ["GOCACHE", "GOMODCACHE", "UV_CACHE_DIR", "PIP_CACHE_DIR"];
 
 const configSchema = commonConfig.extend({
   sandboxMode: z
@@ -63,14 +88,37 @@ export const codex: Provider = {
       ...commandSetup(config, {
         binary: "codex",
         args,
-        lastArgs: ["-"],
+        startArgs: ({ env, effort, conversation }) => [
+          ...(confined ? cacheFolders(env) : []).flatMap((folder) => ["--add-dir", folder]),
+          ...option("-c", effort && `model_reasoning_effort=${JSON.stringify(effort)}`),
+          ...option("resume", conversation),
+          "-",
+        ],
         keyVariable: "CODEX_API_KEY",
       }),
+      // Codex opens only a folder that exists.
+      folder: ({ env }) => systemCache(env),
       policy: `sandbox=${sandboxMode} network=${network} approval=${approvalPolicy}`,
     };
   },
 
+  needs: (env) =>
+    allNeeds(
+      stateFolder(env.CODEX_HOME || "~/.codex", [
+        "config.toml",
+        "hooks.json",
+        "AGENTS.md",
+        "rules",
+      ]),
+      variablesLike(env, /^(?:CODEX_|OPENAI_|AZURE_OPENAI_)/),
+      { hosts: ["*.openai.com", "chatgpt.com"] },
+    ),
+
   read: byType({
+    "thread.started": on({ thread_id: z.string() }, ({ thread_id: name }) => ({
+      kind: "conversation",
+      name,
+    })),
     "item.started": on({ item }, (event) => toolStart(event.item)),
     "item.completed": on({ item }, ({ item: { id, type, text, aggregated_output: output } }) => {
       if (type === "agent_message") return said(text);
@@ -85,13 +133,11 @@ export const codex: Provider = {
     ]),
     "turn.completed": on(
       { usage: maybe(z.object({ input_tokens: count, output_tokens: count })) },
-      ({ usage }) => [
-        {
-          kind: "spend",
-          spend: { inputTokens: usage?.input_tokens ?? 0, outputTokens: usage?.output_tokens ?? 0 },
-        },
-        { kind: "finished" },
-      ],
+      ({ usage }) => {
+        if (!usage) return { kind: "finished" };
+        const spend = { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens };
+        return [{ kind: "conversation_spend", spend }, { kind: "finished" }];
+      },
     ),
   }),
 
@@ -109,4 +155,14 @@ function toolStart(started: z.infer<typeof item>): Observation[] {
   const { id, type, tool, changes } = started;
   if (!TOOL_ITEMS.includes(type)) return [];
   return [{ kind: "tool_start", id, name: tool ?? type, input: changes?.[0] ?? started }];
+}
+
+/** Without these, `go vet`, `uv run` and `npm install` fail in Codex's sandbox. */
+function cacheFolders(env: Environment): string[] {
+  const named = CACHE_VARIABLES.flatMap((name) => (env[name]?.startsWith("/") && env[name]) || []);
+  return [systemCache(env), ...CACHES_IN_HOME.map((name) => `${env.HOME}/${name}`), ...named];
+}
+
+function systemCache(env: Environment): string {
+  return env.XDG_CACHE_HOME || `${env.HOME}/.cache`;
 }

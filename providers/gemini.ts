@@ -1,6 +1,9 @@
 import * as z from "zod";
-import { commandSetup, commonConfig, type Observation, type Provider } from "./provider.ts";
+import { allNeeds, googleCloud, stateFolder, variablesLike } from "./needs.ts";
+import { commandSetup, commonConfig, type Observation, option, type Provider } from "./provider.ts";
 import { byType, count, maybe, on, toolOutput } from "./reading/events.ts";
+
+const SETTINGS = ["settings.json", ".env", "GEMINI.md", "commands", "extensions"];
 
 export const gemini: Provider = {
   id: "gemini",
@@ -18,10 +21,23 @@ export const gemini: Provider = {
     commandSetup(commonConfig.parse(settings), {
       binary: "gemini",
       args: ["--skip-trust", "--approval-mode", "yolo", "--output-format", "stream-json"],
+      startArgs: ({ conversation }) => option("--resume", conversation),
       keyVariable: "GEMINI_API_KEY",
     }),
 
+  needs: (env) =>
+    allNeeds(
+      stateFolder(`${env.GEMINI_CLI_HOME || "~"}/.gemini`, SETTINGS),
+      variablesLike(env, /^(?:GEMINI_|GOOGLE_(?:API_KEY|CLOUD_|GEMINI_|GENAI_|VERTEX_))/),
+      { hosts: ["*.googleapis.com"] },
+      env.GOOGLE_GENAI_USE_VERTEXAI ? googleCloud(env) : {},
+    ),
+
   read: byType({
+    init: on({ session_id: z.string() }, ({ session_id: name }) => ({
+      kind: "conversation",
+      name,
+    })),
     // The prompt comes back as a message too, and a reply comes in fragments.
     message: on({ role: z.literal("assistant"), content: z.string() }, ({ content }) => ({
       kind: "text",
@@ -45,12 +61,10 @@ export const gemini: Provider = {
     result: on(
       {
         status: z.string(),
-        error: z
-          .object({ message: z.string() })
-          .catch({ message: "Gemini CLI reported an error." }),
+        error: maybe(z.object({ message: z.string() })),
         stats: maybe(z.object({ input_tokens: count, output_tokens: count })),
       },
-      ({ status, error, stats }) => {
+      ({ status, error = { message: "Gemini CLI gave up.", isVague: true }, stats }) => {
         const spend = {
           inputTokens: stats?.input_tokens ?? 0,
           outputTokens: stats?.output_tokens ?? 0,

@@ -1,5 +1,12 @@
 import * as z from "zod";
-import { commandSetup, commonConfig, type Provider, type ProviderError } from "./provider.ts";
+import { allNeeds, anyVendor, stateFolder } from "./needs.ts";
+import {
+  commandSetup,
+  commonConfig,
+  option,
+  type Provider,
+  type ProviderError,
+} from "./provider.ts";
 import { windowOf } from "./reading/claude-stream.ts";
 import { byType, count, maybe, on, said, toolOutput } from "./reading/events.ts";
 
@@ -27,6 +34,14 @@ const error = z.object({
   ),
 });
 
+const SETTINGS = ["opencode.json", "opencode.jsonc", "AGENTS.md", "plugin", "plugins", "tools"];
+
+const readSession = on({ sessionID: z.string() }, ({ sessionID: name }) => ({
+  kind: "conversation",
+  name,
+}));
+const readError = on({ error }, (event) => ({ kind: "error", error: errorOf(event.error) }));
+
 export const opencode: Provider = {
   id: "opencode",
   displayName: "opencode",
@@ -44,9 +59,28 @@ export const opencode: Provider = {
     commandSetup(commonConfig.parse(settings), {
       binary: "opencode",
       args: ["run", "--auto", "--format", "json"],
+      startArgs: ({ effort, conversation }) => [
+        ...option("--variant", effort),
+        ...option("--session", conversation),
+      ],
     }),
 
+  needs: (env) =>
+    allNeeds(
+      stateFolder(`${env.XDG_CONFIG_HOME || "~/.config"}/opencode`, SETTINGS),
+      {
+        write: [
+          env.XDG_DATA_HOME || "~/.local/share",
+          env.XDG_STATE_HOME || "~/.local/state",
+          env.XDG_CACHE_HOME || "~/.cache",
+        ].map((folder) => `${folder}/opencode`),
+        hosts: ["opencode.ai", "models.dev"],
+      },
+      anyVendor(env),
+    ),
+
   read: byType({
+    step_start: readSession,
     text: on({ part: z.object({ text: z.string() }) }, ({ part }) => said(part.text)),
     // opencode reports a tool call only once it has finished.
     tool_use: on({ part: toolPart }, ({ part: { callID: id, tool, state } }) => [
@@ -61,7 +95,7 @@ export const opencode: Provider = {
         spend: { inputTokens, outputTokens: output + reasoning, costUsd: part.cost },
       };
     }),
-    error: on({ error }, (event) => ({ kind: "error", error: errorOf(event.error) })),
+    error: (event) => [...readSession(event), ...readError(event)],
   }),
 };
 

@@ -1,13 +1,16 @@
 import * as z from "zod";
-import { commandSetup, commonConfig, type Observation, type Provider } from "./provider.ts";
+import { allNeeds, anyVendor, stateFolder, variablesLike } from "./needs.ts";
+import { commandSetup, commonConfig, type Observation, option, type Provider } from "./provider.ts";
 import { byType, count, maybe, on, said, toolOutput } from "./reading/events.ts";
 
 const INSTALL = "npm install -g @earendil-works/pi-coding-agent";
+const SETTINGS = ["settings.json", "models.json", "AGENTS.md", "extensions"];
 
 const reply = z.object({
   role: z.literal("assistant"),
   content: z.array(z.unknown()).catch([]),
   stopReason: maybe(z.string()),
+  rawStopReason: maybe(z.string()),
   errorMessage: z.string().catch("pi reported an error."),
   usage: maybe(
     z.object({
@@ -39,10 +42,22 @@ export const pi: Provider = {
   setUp: (settings) =>
     commandSetup(commonConfig.parse(settings), {
       binary: "pi",
-      args: ["-p", "--approve", "--no-session", "--mode", "json"],
+      args: ["-p", "--approve", "--mode", "json"],
+      startArgs: ({ effort, conversation }) => [
+        ...option("--thinking", effort),
+        ...option("--session", conversation),
+      ],
     }),
 
+  needs: (env) =>
+    allNeeds(
+      stateFolder(env.PI_CODING_AGENT_DIR || "~/.pi/agent", SETTINGS),
+      variablesLike(env, /^PI_/),
+      anyVendor(env),
+    ),
+
   read: byType({
+    session: on({ id: z.string() }, ({ id: name }) => ({ kind: "conversation", name })),
     // In JSON mode pi exits 0 after an API error: only the last reply's `stopReason` tells.
     message_end: on({ message: reply }, ({ message }) => {
       const seen: Observation[] = message.content.flatMap(readBlock);
@@ -55,7 +70,8 @@ export const pi: Provider = {
         });
       }
       if (message.stopReason === "error") {
-        seen.push({ kind: "error", error: { message: message.errorMessage } });
+        const cause = message.rawStopReason === "refusal" ? "refused" : undefined;
+        seen.push({ kind: "error", error: { message: message.errorMessage, cause } });
       }
       return seen;
     }),

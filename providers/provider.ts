@@ -1,5 +1,11 @@
 import * as z from "zod";
-import type { LimitWindow, Signal, Spend, UsageReading } from "../schemas/agent.ts";
+import type {
+  BadRequestCause,
+  LimitWindow,
+  Signal,
+  Spend,
+  UsageReading,
+} from "../schemas/agent.ts";
 
 /** rauf's adapter for one agent: data and pure functions. `services/agent/` has the effects. */
 export interface Provider {
@@ -28,6 +34,8 @@ export interface Provider {
   setUp(config: unknown): Setup;
   /** Reads one JSON line of stdout. Without it, all of stdout is the agent's own text. */
   read?: (event: unknown) => Observation[];
+  /** Reads the JSON that the agent has left in `Start.usageFile`. */
+  readUsage?: (usage: unknown) => Observation[];
   /** Finds out, without a request to the model, whether the agent can work and who pays. */
   account?: (host: Host, setup: Setup) => Promise<Account>;
   /** `env` is all of the agent's environment. */
@@ -36,11 +44,38 @@ export interface Provider {
   hint?: (text: string) => string | undefined;
 }
 
+/** What differs from one start of an agent to the next. */
+export interface Start {
+  prompt: string;
+  model?: string;
+  effort?: string;
+  /** In US dollars. */
+  maxCost?: number;
+  timeoutMs: number;
+  /** The agent's own name for the conversation to continue. */
+  conversation?: string;
+  /** A name for the conversation, if it is a new one and the set-up has `namesConversation`. */
+  newConversation?: string;
+  /** All of the agent's environment. */
+  env: Environment;
+  /** Holds the prompt, if the set-up has `needsPromptFile`. */
+  promptFile: string;
+  /** For the agent to write, if the provider has `readUsage`. */
+  usageFile: string;
+}
+
 /** A provider's command under one configuration. */
 export interface Setup {
   binary: string;
-  args(start: { model?: string; prompt: string; promptFile: string }): string[];
+  args(start: Start): string[];
   env: Environment;
+  startEnv?(start: Start): Environment;
+  /** A folder that must exist before the agent starts. */
+  folder?(start: Start): string;
+  /** For an agent that tells its conversation's name too late for a start that is cut off. */
+  namesConversation?: boolean;
+  /** The cap on each start's cost that the user's own settings give the agent. */
+  costCap?: number;
   promptDelivery?: "stdin" | "file" | "arg";
   needsPromptFile?: boolean;
   /** The sandbox and approval settings, for the log. */
@@ -92,7 +127,9 @@ export interface ProviderError {
   resetsAt?: number;
   window?: LimitWindow;
   /** `work` is an ending that the attempt itself brought about, such as a cap on turns. */
-  cause?: "limit" | "login" | "billing" | "model" | "prompt" | "work";
+  cause?: "limit" | "transient" | "login" | "billing" | "plan" | "work" | BadRequestCause;
+  /** The message leaves out the reason, which the error before it gave. */
+  isVague?: boolean;
 }
 
 /** What one line of an agent's stream says, in terms that are the same for every agent. */
@@ -108,6 +145,11 @@ export type Observation =
   /** Adds to the attempt's spend, unless the last one had the same `id`. */
   | { kind: "spend"; id?: string; spend: Spend }
   | { kind: "total_spend"; spend: Spend }
+  /** The exact spend since the last of these, in place of each `spend` between them. */
+  | { kind: "turn_spend"; spend: Spend }
+  /** The tokens of the whole conversation, with those of its earlier starts. */
+  | { kind: "conversation_spend"; spend: Spend }
+  | { kind: "conversation"; name: string }
   | { kind: "usage"; readings: UsageReading[] }
   /** A usage window has run out. It matters only if the agent then fails. */
   | { kind: "limit"; window?: LimitWindow; resetsAt?: number }
@@ -115,8 +157,8 @@ export type Observation =
   | { kind: "retry"; error: ProviderError }
   /** The agent has given up, unless it goes on to say or do something. */
   | { kind: "error"; error: ProviderError }
-  /** Whether sub-agents are at work, for which the agent will wait. */
-  | { kind: "delegating"; active: boolean }
+  /** What runs in the background. The agent takes another turn when it has ended. */
+  | { kind: "background"; agents: number; commands: number }
   /** The agent has nothing more to do, and should exit. */
   | { kind: "finished" };
 
@@ -135,7 +177,8 @@ interface Command {
   args: string[];
   /** The variable in which the agent looks for `apiKey`. */
   keyVariable?: string;
-  lastArgs?: string[];
+  /** The arguments that differ from one start to the next, which go last. */
+  startArgs?: (start: Start) => string[];
 }
 
 /** The set-up of an agent that takes `--model` and reads its prompt from stdin. */
@@ -143,12 +186,17 @@ export function commandSetup(config: z.infer<typeof commonConfig>, command: Comm
   const { apiKey, env, executable, extraArgs } = config;
   return {
     binary: executable ?? command.binary,
-    args: ({ model }) => [
+    args: (start) => [
       ...command.args,
       ...extraArgs,
-      ...(model ? ["--model", model] : []),
-      ...(command.lastArgs ?? []),
+      ...option("--model", start.model),
+      ...(command.startArgs?.(start) ?? []),
     ],
     env: apiKey && command.keyVariable ? { ...env, [command.keyVariable]: apiKey } : env,
   };
+}
+
+/** A flag with its value, or nothing if there is no value. */
+export function option(flag: string, value: string | undefined): string[] {
+  return value ? [flag, value] : [];
 }

@@ -80,7 +80,7 @@ export interface AgentResult {
   leftRunning: number;
   spend: Spend;
   usage: UsageReading[];
-  /** Names the conversation, if a later start in the same folder can continue it. */
+  /** Lets a later start in the same folder continue the conversation. Only the latest one is valid. */
   conversationId?: string;
 }
 

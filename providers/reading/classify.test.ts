@@ -41,7 +41,7 @@ const KINDS: [string, object, string[]][] = [
   ],
   [
     "a passing failure",
-    { kind: "transient" },
+    { kind: "transient", unreachable: undefined },
     [
       "API Error: Server is temporarily limiting requests (not your usage limit) · Rate limited",
       "exceeded retry limit, last status: 429 Too Many Requests",
@@ -52,10 +52,42 @@ const KINDS: [string, object, string[]][] = [
       "API Error: 529 Overloaded. The API is at capacity, try again in a moment (127.0.0.1:42463).",
       "You've hit your rate limit.",
       "Error: read ECONNRESET",
-      "getaddrinfo ENOTFOUND api.example.com",
+      "API Error: Request rejected (429) · this may be a temporary capacity issue.",
+      "[API Error: terminated]",
+      "502 upstream connect error: connection refused",
+      "Rate limit exceeded. Upgrade to Pro for higher limits.",
       "Request timed out",
       "The model is temporarily unavailable",
       "stream disconnected before completion",
+    ],
+  ],
+  [
+    "a server that is not there",
+    { kind: "transient", unreachable: true },
+    [
+      "getaddrinfo ENOTFOUND api.example.com",
+      "API Error: Connection refused — a firewall or proxy may be blocking it (ECONNREFUSED)",
+      "[API Error: exception TypeError: fetch failed sending request]",
+      "Could not connect to local model provider at http://127.0.0.1:38431.",
+    ],
+  ],
+  [
+    "a plan without the agent",
+    { kind: "account", fix: expect.stringContaining("a plan that includes") },
+    [
+      "To use Codex with your ChatGPT plan, upgrade to Plus.",
+      "403 Your subscription does not include this feature.",
+      "429 usage_not_included",
+    ],
+  ],
+  [
+    "a refusal",
+    { kind: "bad_request", cause: "refused" },
+    [
+      "API Error: 400 Output blocked by content filtering policy",
+      "stream disconnected before completion: Incomplete response returned, reason: content_filter",
+      "The model response was blocked due to safety settings.",
+      "Invalid prompt: your prompt was flagged as potentially violating our usage policy.",
     ],
   ],
   [
@@ -67,6 +99,7 @@ const KINDS: [string, object, string[]][] = [
       "You've hit your org's monthly usage limit",
       "Your usage allocation has been disabled by your admin",
       "Quota exceeded. Check your plan and billing details.",
+      "Your account has been suspended under our usage policy.",
       "402 Insufficient funds",
     ],
   ],
@@ -111,6 +144,7 @@ test.each([
   "AssertionError: expected 429 to equal 200\n    at src/rate-limit.test.ts:500:12",
   "RangeError: Maximum call stack size exceeded",
   "Error: Cannot find module './models/user'",
+  "API Error: 400 The zebra has declined this one.",
   "sh: 1: make: not found",
 ])("%j is no failure of the provider", (text) => {
   expect(classified(text)).toBeUndefined();

@@ -9,7 +9,9 @@ const CAUSES: Record<string, ProviderError["cause"]> = {
   model_not_found: "model",
   prompt_too_long: "prompt",
   error_max_turns: "work",
-  error_max_budget_usd: "work",
+  error_max_budget_usd: "budget",
+  refusal: "refused",
+  server_error: "transient",
 };
 
 const word = z.string().default("").catch("");
@@ -32,6 +34,7 @@ const modelUsage = z.object({
   cacheReadInputTokens: count,
   cacheCreationInputTokens: count,
   outputTokens: count,
+  costUSD: count,
 });
 
 const usageWindow = z.object({ utilization: maybe(z.number()), resetsAt: maybe(z.number()) });
@@ -80,16 +83,20 @@ export const readClaude = byType({
   system: on(
     {
       subtype: z.string(),
+      session_id: maybe(z.string()),
       error: word,
       error_status: maybe(z.number()),
       tasks: maybe(z.array(z.object({ task_type: word }))),
     },
-    ({ subtype, error, error_status: status, tasks }) => {
+    ({ subtype, session_id: name, error, error_status: status, tasks }) => {
+      if (subtype === "init" && name) return { kind: "conversation", name };
       if (subtype === "api_retry") {
-        return { kind: "retry", error: { message: `API error: ${status ?? ""} ${error}`, status } };
+        const reason = status ? `${status} ${error}` : "could not connect to the server";
+        return { kind: "retry", error: { message: `API error: ${reason}`, status } };
       }
       if (subtype !== "background_tasks_changed" || !tasks) return [];
-      return { kind: "delegating", active: tasks.some((task) => task.task_type.includes("agent")) };
+      const agents = tasks.filter((task) => task.task_type.includes("agent")).length;
+      return { kind: "background", agents, commands: tasks.length - agents };
     },
   ),
 
@@ -124,21 +131,29 @@ export const readClaude = byType({
       api_error: word,
       api_error_status: maybe(z.number()),
       terminal_reason: word,
+      stop_reason: word,
       total_cost_usd: maybe(z.number()),
       usage: maybe(usage),
       modelUsage: z.record(z.string(), modelUsage).catch({}),
+      model_usage_since_last_result: maybe(z.record(z.string(), modelUsage)),
     },
     (event) => {
-      const tokens = totalOf(Object.values(event.modelUsage)) ?? event.usage;
-      const spend = { inputTokens: 0, outputTokens: 0, ...tokens, costUsd: event.total_cost_usd };
+      // The totals of a continued conversation include its earlier starts.
+      const turn = event.model_usage_since_last_result;
+      const models = Object.values(event.modelUsage);
+      const tokens = models.length > 0 ? totalOf(models) : (event.usage ?? totalOf([]));
+      const spent: Observation = turn
+        ? { kind: "turn_spend", spend: totalOf(Object.values(turn)) }
+        : { kind: "total_spend", spend: { ...tokens, costUsd: event.total_cost_usd } };
+      const reasons = [event.api_error, event.terminal_reason, event.subtype, event.stop_reason];
       const error: ProviderError = {
         message: event.result || event.errors.join("\n") || event.subtype,
         status: event.api_error_status,
-        cause: CAUSES[event.api_error] ?? CAUSES[event.terminal_reason] ?? CAUSES[event.subtype],
+        cause: reasons.map((reason) => CAUSES[reason]).find(Boolean),
       };
       return [
-        { kind: "total_spend", spend },
-        event.is_error || event.subtype.startsWith("error")
+        spent,
+        event.is_error || event.subtype.startsWith("error") || error.cause === "refused"
           ? { kind: "error", error }
           : { kind: "final_text", text: event.result },
         { kind: "finished" },
@@ -148,13 +163,13 @@ export const readClaude = byType({
 });
 
 /** A result's `usage` covers only the last turn, and no sub-agent. */
-function totalOf(models: z.infer<typeof modelUsage>[]): Spend | undefined {
-  if (models.length === 0) return undefined;
-  const total = { inputTokens: 0, outputTokens: 0 };
+function totalOf(models: z.infer<typeof modelUsage>[]): Spend {
+  const total = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
   for (const used of models) {
     total.inputTokens +=
       used.inputTokens + used.cacheReadInputTokens + used.cacheCreationInputTokens;
     total.outputTokens += used.outputTokens;
+    total.costUsd += used.costUSD;
   }
   return total;
 }

@@ -38,6 +38,21 @@ export const BILLING = anyOf(
   /(?:account|organization|subscription|allocation|access|plan).{0,30}(?:disabled|suspended|deactivated|expired|lapsed)/,
 );
 
+/** The model, or a filter around it, has declined one request. */
+export const REFUSED = anyOf(
+  /content[ _-]?(?:filter|policy|management)|usage polic(?:y|ies)|prohibited[ _]content/,
+  /(?:blocked|flagged|rejected|stopped).{0,40}(?:safety|recitation|policy violation)/,
+  /safeguards flagged|\b(?:prompt|message|request|content) was flagged|\bmodel refused\b/,
+);
+
+/** The account works, but has not bought this agent. */
+export const NOT_IN_PLAN = anyOf(
+  /(?:plan|subscription|tier|seat|account|organization).{0,30}does(?: not|n.t) (?:include|cover|have access)/,
+  /not (?:included|available) (?:in|on|with|for) .{0,30}(?:plan|tier|subscription)|usage_not_included/,
+  /\bupgrade (?:to (?:an? )?(?:paid|plus|pro|max|team|business|enterprise)|your (?:plan|subscription|account))\b/,
+  /requires? an? .{0,30}(?:plan|subscription)\b|(?:plan|subscription) (?:is )?required/,
+);
+
 /** A plan's allowance, which lasts for hours or days. */
 export const PLAN_LIMIT = anyOf(
   usedUp(
@@ -79,11 +94,21 @@ export const UNKNOWN_MODEL = anyOf(
   /\bmodels?\b.{0,80}(?:not[ _]?found|does not exist|not supported|is not available)|ModelNotFound/,
 );
 
+/** No server answered. */
+export const UNREACHABLE = anyOf(
+  /\b(?:ECONNREFUSED|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ENOTFOUND)\b|\bdns error/,
+  /connection (?:refused|failed|error)|(?:could not|cannot|unable to) connect|fetch failed/,
+);
+
 export const OUTAGE = anyOf(
-  /overloaded|at capacity|high demand|(?:service|temporarily) unavailable|internal server error|bad gateway/,
-  /API error|stream disconnected|connection error|fetch failed|request timed out/,
-  /\b(?:ECONNRESET|ETIMEDOUT|EAI_AGAIN)\b|getaddrinfo ENOTFOUND|socket hang up/,
+  UNREACHABLE,
+  /overloaded|at capacity|high demand|(?:service|temporarily|currently) unavailable|bad gateway/,
+  /internal (?:server )?error|\bserver_error\b|error occurred while processing your request/,
+  /stream (?:disconnected|ended)|connection (?:closed|lost|reset)|premature close/,
+  /(?:^|: )terminated\b|other side closed|error decoding response body/,
+  /request timed out|deadline (?:exceeded|expired)|\b(?:ECONNRESET|ETIMEDOUT)\b|socket hang up/,
 );
 
 /** An HTTP status, where it is plainly one. */
-export const STATUS = /(?:^|\b(?:status(?: code)?|HTTP|API error|error code)\W{1,3})([45]\d\d)\b/i;
+export const STATUS =
+  /(?:^|\b(?:status(?: code)?|HTTP|API error|error code|request rejected)\W{1,3})([45]\d\d)\b/i;

@@ -8,7 +8,11 @@ import {
 } from "./agent-choice.ts";
 
 const marker = (options: object) => ({ rauf: true as const, options });
-const argsOf = (agent) => agent.setup.args({ model: "m", prompt: "", promptFile: "" }).join(" ");
+const argsOf = (agent) =>
+  agent.setup
+    .args({ model: "m", prompt: "", env: {} })
+    .join(" ")
+    .replace(/ --add-dir \S+/g, "");
 
 function withUserConfig(config: object, env = {}) {
   enterSandbox(env).write("../home/.rauf/config.json", config);

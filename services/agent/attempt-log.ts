@@ -1,8 +1,9 @@
-import { addSpend } from "../../machines/spend.ts";
+import { addSpend, NO_SPEND } from "../../machines/spend.ts";
 import type { Observation, ProviderError } from "../../providers/provider.ts";
 import { LineBuffer } from "../../providers/reading/lines.ts";
 import { SignalReader } from "../../providers/reading/signal.ts";
 import type { LimitWindow, Signal, Spend, UsageReading } from "../../schemas/agent.ts";
+import type { Conversation } from "./conversation.ts";
 import type { Recorder } from "./recorder.ts";
 import { clip } from "./transcript-writer.ts";
 
@@ -12,12 +13,19 @@ const TAIL_LIMIT = 4000;
 export class AttemptLog {
   textTail = "";
   stderrTail = "";
-  spend: Spend = { inputTokens: 0, outputTokens: 0 };
+  spend = NO_SPEND;
+  /** The conversation's name, once the agent has shown that it has one. */
+  conversation: string | undefined;
+  counted: Conversation["counted"];
   limit: Pick<ProviderError, "window" | "resetsAt"> | undefined;
   /** The error that the agent gave up on. */
   error: ProviderError | undefined;
   /** The error that it is still trying to get past. */
   retrying: ProviderError | undefined;
+  /** Whether the model has said or done anything. */
+  hasAnswered = false;
+  /** How many requests have failed without that. */
+  firstFailures = 0;
   /** A signal that was given as a tool call. */
   toolSignal: Signal | undefined;
   readonly signals = new SignalReader();
@@ -27,16 +35,24 @@ export class AttemptLog {
   readonly #text = new LineBuffer((lines) => this.#takeText(lines));
   #lastText = "";
   #lastSpendId: string | undefined;
+  #lastTurnsSpend = NO_SPEND;
   #finished = false;
-  #delegating = false;
+  #background = { agents: 0, commands: 0 };
+  readonly #countedBefore: Spend;
 
-  constructor(recorder: Recorder) {
+  constructor(recorder: Recorder, continued?: Conversation) {
     this.#recorder = recorder;
+    this.counted = this.#countedBefore = continued?.counted ?? NO_SPEND;
   }
 
-  /** Whether the agent has given its final result. */
+  /**
+   * Whether the agent has given its final result. One that ends its turn with no signal waits for
+   * its commands, such as slow tests. After a signal they are only left over, such as a server.
+   */
   get finished(): boolean {
-    return this.#finished && !this.#delegating;
+    const { agents, commands } = this.#background;
+    const hasLastWord = this.error ?? this.toolSignal ?? this.signals.signal.kind !== "none";
+    return this.#finished && agents === 0 && (commands === 0 || Boolean(hasLastWord));
   }
 
   observe(seen: Observation): void {
@@ -44,6 +60,8 @@ export class AttemptLog {
     if (seen.kind === "text" || seen.kind === "thinking" || seen.kind === "tool_start") {
       this.error = this.retrying = undefined;
       this.#finished = false;
+      this.hasAnswered = true;
+      this.firstFailures = 0;
     }
     switch (seen.kind) {
       case "text":
@@ -69,12 +87,21 @@ export class AttemptLog {
       case "spend":
         if (seen.id !== undefined && seen.id === this.#lastSpendId) break;
         this.#lastSpendId = seen.id;
-        this.spend = addSpend(this.spend, seen.spend);
-        this.#recorder.spent(this.spend);
+        this.#spent(addSpend(this.spend, seen.spend));
         break;
       case "total_spend":
-        this.spend = seen.spend;
-        this.#recorder.spent(this.spend);
+        this.#spent(seen.spend);
+        break;
+      case "turn_spend":
+        this.#lastTurnsSpend = addSpend(this.#lastTurnsSpend, seen.spend);
+        this.#spent(this.#lastTurnsSpend);
+        break;
+      case "conversation_spend":
+        this.counted = seen.spend;
+        this.#spent(tokensSince(this.#countedBefore, seen.spend));
+        break;
+      case "conversation":
+        this.conversation = seen.name;
         break;
       case "usage":
         this.limit = undefined;
@@ -85,12 +112,15 @@ export class AttemptLog {
         break;
       case "retry":
         this.retrying = this.#takeError(seen.error, this.retrying);
+        if (!this.hasAnswered) this.firstFailures++;
         break;
       case "error":
         this.error = this.#takeError(seen.error, this.error ?? this.retrying);
         break;
-      case "delegating":
-        this.#delegating = seen.active;
+      case "background":
+        // An agent that was waiting has another turn to come, however long the model takes over it.
+        this.#finished = this.finished;
+        this.#background = seen;
         break;
       case "finished":
         this.#finished = true;
@@ -107,6 +137,11 @@ export class AttemptLog {
     this.#text.flush();
   }
 
+  #spent(spend: Spend): void {
+    this.spend = spend;
+    this.#recorder.spent(spend);
+  }
+
   #takeText(lines: string): void {
     const text = this.#recorder.redact(lines);
     this.#recorder.record("text", text);
@@ -120,8 +155,18 @@ export class AttemptLog {
     if (message === before?.message)
       return { ...error, message, cause: error.cause ?? before.cause };
     this.#recorder.record("error", message);
-    return { ...error, message };
+    return {
+      ...error,
+      message: error.isVague && before ? `${before.message}\n${message}` : message,
+    };
   }
+}
+
+/** A count that is below the earlier one has begun anew. */
+function tokensSince(before: Spend, count: Spend): Spend {
+  const inputTokens = count.inputTokens - before.inputTokens;
+  const outputTokens = count.outputTokens - before.outputTokens;
+  return inputTokens < 0 || outputTokens < 0 ? count : { inputTokens, outputTokens };
 }
 
 function appended(tail: string, text: string): string {

@@ -21,6 +21,8 @@ export function resultOf(log: AttemptLog, ending: ProcessEnding, provider: Provi
   let failure: AgentFailure | undefined;
   if (error) failure = streamFailure(error, log, provider);
   else if (failed && !timedOut) failure = exitFailure(log, provider);
+  // A server that has answered in this start is there, and has only dropped out.
+  if (failure?.kind === "transient" && log.hasAnswered) failure.unreachable = undefined;
   return {
     exitCode,
     timedOut,
@@ -28,6 +30,7 @@ export function resultOf(log: AttemptLog, ending: ProcessEnding, provider: Provi
     leftRunning,
     signal: "reason" in signal ? { ...signal, reason: withHint(signal.reason) } : signal,
     failure,
+    failureIsGuessed: failure && !error && !log.limit ? true : undefined,
     textTail: plain(log.textTail).trim(),
     errorTail: signal.kind === "none" ? withHint(errorTail) : errorTail,
     spend: log.spend,
@@ -40,12 +43,11 @@ function signalOf({ toolSignal, signals: { signal } }: AttemptLog): Signal {
   return signal.kind === "review" ? signal : (toolSignal ?? signal);
 }
 
-/** An error in the stream is the provider's, so one of no known kind is worth another try. */
 function streamFailure(error: ProviderError, { limit }: AttemptLog, provider: Provider) {
   if (error.cause === "work") return undefined;
   const facts: ProviderError =
     limit && !error.cause ? { ...error, ...limit, cause: "limit" } : error;
-  const unknown: AgentFailure = { kind: "transient", message: oneLine(error.message, 1000) };
+  const unknown: AgentFailure = { kind: "unknown", message: oneLine(error.message, 1000) };
   const worded = classify(error, provider, Date.now());
   // A spending cap is reported as a window too, but with no reset it does not pass by itself.
   if (worded?.kind === "account" && facts.resetsAt === undefined) return worded;

@@ -66,6 +66,16 @@ test.each([
   expect((await run()).textTail).toBe("key=set");
 });
 
+test.each([
+  [{ authMethod: "oauth_token" }, { ANTHROPIC_AUTH_TOKEN: "made-up" }, /ANTHROPIC_AUTH_TOKEN pays/],
+  [{ apiProvider: "bedrock" }, {}, /bedrock account pays/],
+  [{ apiKeySource: "apiKeyHelper" }, {}, /API key/],
+])("with %j, no subscription pays and the key stays", async (status, env, pays) => {
+  const { run, check } = claude({ loggedIn: true, ...status }, {}, { ...WITH_KEY, ...env });
+  expect(await check()).toMatchObject({ pays: expect.stringMatching(pays), subscription: false });
+  expect((await run()).textTail).toBe("key=set");
+});
+
 test("billing by a key that is not set is refused, since the login would pay instead", async () => {
   expect((await claude(LOGGED_IN, { billing: "api-key" }).check()).detail).toContain(
     "ANTHROPIC_API_KEY",

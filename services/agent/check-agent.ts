@@ -2,6 +2,7 @@ import { accessSync, constants, statSync } from "node:fs";
 import path from "node:path";
 import type { Provider } from "../../providers/provider.ts";
 import { shellWord } from "../../schemas/text.ts";
+import { canListProcesses, NO_PROCESS_LIST } from "../process/process-table.ts";
 import { accountOf } from "./account.ts";
 import type { Agent } from "./agent-choice.ts";
 import { findLibrary } from "./library.ts";
@@ -26,7 +27,8 @@ export async function checkAgent(agent: Agent, cwd: string): Promise<AgentCheck>
   const missing = library
     ? !findLibrary(library, cwd) && `The package ${library} was not found. ${install}`
     : missingProgram(agent, cwd);
-  const account = missing ? { problem: missing } : await accountOf(agent, cwd);
+  const problem = canListProcesses() ? missing : NO_PROCESS_LIST;
+  const account = problem ? { problem } : await accountOf(agent, cwd);
   return {
     available: account.problem === undefined,
     detail: account.problem && redactor(agent.secrets)(account.problem),

@@ -65,6 +65,37 @@ test("stderr names a limit only when the agent fails without a signal", async ()
   expect((await generic("echo 'usage limit reached'; exit 1").run()).failure).toBeUndefined();
 });
 
+test("a failure that only stderr tells of is marked as a guess", async () => {
+  expect(await generic("echo '401 Unauthorized' >&2; exit 1").run()).toMatchObject({
+    failure: { kind: "account" },
+    failureIsGuessed: true,
+  });
+  const stream = printing({ type: "result", is_error: true, result: "401 Unauthorized" });
+  expect(await scriptedAgent("claude", stream).run()).toMatchObject({
+    failure: { kind: "account" },
+    failureIsGuessed: undefined,
+  });
+});
+
+test("claude's commands get their time from the attempt's, unless the user has set it", async () => {
+  const script = 'echo "$BASH_DEFAULT_TIMEOUT_MS $BASH_MAX_TIMEOUT_MS"';
+  expect((await scriptedAgent("claude", script).run()).textTail).toBe("25000 50000");
+  const own = scriptedAgent("claude", script, {}, { BASH_DEFAULT_TIMEOUT_MS: "7" });
+  expect((await own.run()).textTail).toBe("7 50000");
+});
+
+test.each([
+  [2, "2", "budget"],
+  [9, "5", undefined],
+  [undefined, "5", undefined],
+])("of a cap of %s and the user's own of 5, %s holds", async (maxCost, last, cause) => {
+  const stream = printing({ type: "result", subtype: "error_max_budget_usd" });
+  const extraArgs = ["--max-budget-usd", "5"];
+  const { run, read } = scriptedAgent("claude", `echo "$@" > args\n${stream}`, { extraArgs });
+  expect((await run({ maxCost })).failure?.["cause"]).toBe(cause);
+  expect(read("args")).toMatch(new RegExp(`--max-budget-usd ${last}\n$`));
+});
+
 test("an agent that stays after its final result is ended, and the result is used", async () => {
   const stay = "sleep 100";
   const claude = scriptedAgent("claude", printing({ type: "result", result: "RAUF_DONE" }) + stay);

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Environment } from "../../providers/provider.ts";
 import type { AgentActivity, AgentResult } from "../../schemas/agent.ts";
 import type { ProcessEnding, StartProcess } from "../process/run-process.ts";
@@ -5,13 +6,17 @@ import { environmentOf } from "./account.ts";
 import type { Agent } from "./agent-choice.ts";
 import { AttemptLog } from "./attempt-log.ts";
 import { resultOf } from "./attempt-result.ts";
+import {
+  conversationIdOf,
+  conversationOf,
+  isUnexplained,
+  lostConversation,
+} from "./conversation.ts";
+import { watchForEnd } from "./end-watch.ts";
 import { createRecorder } from "./recorder.ts";
 import { runCommand } from "./run-command.ts";
 import { redactor } from "../system/secrets.ts";
 import { TranscriptWriter } from "./transcript-writer.ts";
-
-/** How long an agent may stay after its final result. */
-const EXIT_GRACE_MS = 5000;
 
 const NOT_STARTED: ProcessEnding = { exitCode: -1, timedOut: false, durationMs: 0, leftRunning: 0 };
 
@@ -21,7 +26,7 @@ export interface AgentRequest {
   effort?: string;
   /** In US dollars, for this start alone. */
   maxCost?: number;
-  /** The conversation to continue. Without it, a new one begins. */
+  /** From an earlier result in the same folder: the conversation to continue. Without it, a new one begins. */
   conversationId?: string;
   /** The default starts the agent's program directly. */
   start?: StartProcess;
@@ -36,46 +41,56 @@ export interface AgentRequest {
 
 /** Starts an agent once. Its failure is part of the result, and nothing that it started outlives it. */
 export async function runAgent(agent: Agent, request: AgentRequest): Promise<AgentResult> {
-  const { cwd, model, onActivity = () => {} } = request;
+  const { cwd, model, conversationId, onActivity = () => {} } = request;
+  const { adapter, setup, provider } = agent;
   const env = { ...(await environmentOf(agent, cwd, request.signal)), ...request.env };
-  const header = { startedAt: new Date().toISOString(), provider: agent.provider, model };
+  const header = { startedAt: new Date().toISOString(), provider, model };
   const transcript = new TranscriptWriter(request.transcriptPath, header);
   const redact = redactor(agent.secrets);
-  const narrate = agent.adapter.narrates ?? false;
-  const log = new AttemptLog(createRecorder({ redact, transcript, onActivity, narrate }));
-
-  const stop = new AbortController();
-  const cancel = () => stop.abort();
-  let overstayed = false;
-  let grace: NodeJS.Timeout | undefined;
-  const onOutput = () => {
-    onActivity({ kind: "output" });
-    if (log.finished) {
-      grace ??= setTimeout(() => {
-        overstayed = true;
-        stop.abort();
-      }, EXIT_GRACE_MS);
-    } else {
-      clearTimeout(grace);
-      grace = undefined;
-    }
-  };
-
-  request.signal?.addEventListener("abort", cancel);
+  const recorder = createRecorder({
+    redact,
+    transcript,
+    onActivity,
+    narrate: adapter.narrates ?? false,
+  });
+  const continued = conversationId ? conversationOf(conversationId, { provider, cwd }) : undefined;
+  const log = new AttemptLog(recorder, continued);
+  const watch = watchForEnd(log, adapter);
+  const newConversation = !continued && setup.namesConversation ? randomUUID() : undefined;
+  // Of the two caps, the lower one holds.
+  const hasOwnCap = (setup.costCap ?? Infinity) < (request.maxCost ?? Infinity);
   try {
-    const ending = request.signal?.aborted
-      ? NOT_STARTED
-      : await runCommand(agent, { ...request, env, log, onOutput, signal: stop.signal });
-    if (ending.startError)
-      log.stderr(`Could not start ${agent.setup.binary}: ${ending.startError}\n`);
-    return resultOf(
+    if (conversationId && !continued) return lostConversation(resultOf(log, NOT_STARTED, adapter));
+    if (request.signal?.aborted) return { ...resultOf(log, NOT_STARTED, adapter), conversationId };
+    const ending = await runCommand(agent, {
+      ...request,
+      maxCost: hasOwnCap ? undefined : request.maxCost,
+      conversation: continued?.name,
+      newConversation,
+      env,
       log,
-      overstayed ? { ...ending, exitCode: 0, timedOut: false } : ending,
-      agent.adapter,
-    );
+      signal: AbortSignal.any([watch.signal, ...(request.signal ? [request.signal] : [])]),
+      onOutput() {
+        onActivity({ kind: "output" });
+        watch.look();
+      },
+    });
+    if (ending.startError) log.stderr(`Could not start ${setup.binary}: ${ending.startError}\n`);
+    const result = resultOf(log, watch.judge(ending), adapter);
+    const wasCutOff = ending.timedOut || request.signal?.aborted || watch.signal.aborted;
+    if (continued && !log.conversation && !wasCutOff && isUnexplained(result))
+      return lostConversation(result);
+    // The user's own cap is a limit on the work, like a cap on turns, and not the run's budget.
+    const { failure } = result;
+    if (hasOwnCap && failure?.kind === "bad_request" && failure.cause === "budget")
+      result.failure = undefined;
+    const name = log.conversation ?? continued?.name ?? newConversation;
+    return {
+      ...result,
+      conversationId: name && conversationIdOf({ name, counted: log.counted }, { provider, cwd }),
+    };
   } finally {
-    request.signal?.removeEventListener("abort", cancel);
-    clearTimeout(grace);
+    watch.end();
     transcript.close();
   }
 }

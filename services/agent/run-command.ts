@@ -1,24 +1,22 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import { StringDecoder } from "node:string_decoder";
-import type { Environment, Provider } from "../../providers/provider.ts";
+import type { Environment, Provider, Start } from "../../providers/provider.ts";
 import { LineBuffer } from "../../providers/reading/lines.ts";
 import { tryParseJson } from "../../schemas/json.ts";
 import { ownCommand } from "../process/own-command.ts";
 import { type ProcessEnding, runProcess, type StartProcess } from "../process/run-process.ts";
-import { remove } from "../system/files.ts";
+import { readText, remove } from "../system/files.ts";
 import type { Agent } from "./agent-choice.ts";
 import type { AttemptLog } from "./attempt-log.ts";
 
 const STRAY_LIMIT = 65_536;
 
-interface Launch {
-  prompt: string;
-  model?: string;
+interface Launch extends Omit<Start, "env" | "promptFile" | "usageFile"> {
   cwd: string;
+  /** What the agent's environment has on top of ours. */
   env: Environment;
-  timeoutMs: number;
   signal: AbortSignal;
   start?: StartProcess;
   log: AttemptLog;
@@ -31,11 +29,15 @@ export async function runCommand(
   { adapter, setup }: Agent,
   launch: Launch,
 ): Promise<ProcessEnding> {
-  const { prompt, model, log, onOutput } = launch;
-  const folder = setup.needsPromptFile
-    ? mkdtempSync(path.join(tmpdir(), "rauf-prompt-"))
-    : undefined;
-  const promptFile = folder ? path.join(folder, "prompt.md") : "";
+  const { prompt, log, onOutput } = launch;
+  const hasFiles = setup.needsPromptFile || adapter.readUsage;
+  const folder = hasFiles ? mkdtempSync(path.join(tmpdir(), "rauf-agent-")) : "";
+  const start: Start = {
+    ...launch,
+    env: { HOME: homedir(), ...process.env, ...launch.env },
+    promptFile: path.join(folder, "prompt.md"),
+    usageFile: path.join(folder, "usage.json"),
+  };
   const stdout = adapter.read ? eventReader(adapter.read, log) : textReader(log);
   const stderr = new LineBuffer((lines) => log.stderr(lines));
   const decoded = (reader: { push(text: string): void }) => {
@@ -47,13 +49,14 @@ export async function runCommand(
   };
   const program = adapter.library ? ownCommand() : { binary: setup.binary, args: [] };
   try {
-    if (folder) writeFileSync(promptFile, prompt, { mode: 0o600 });
+    if (setup.needsPromptFile) writeFileSync(start.promptFile, prompt, { mode: 0o600 });
+    if (setup.folder) createIfAllowed(setup.folder(start));
     const ending = await (launch.start ?? runProcess)({
       binary: program.binary,
-      args: [...program.args, ...setup.args({ model, prompt, promptFile })],
+      args: [...program.args, ...setup.args(start)],
       input: (setup.promptDelivery ?? "stdin") === "stdin" ? prompt : undefined,
       cwd: launch.cwd,
-      env: launch.env,
+      env: { ...launch.env, ...setup.startEnv?.(start) },
       timeoutMs: launch.timeoutMs,
       signal: launch.signal,
       onStdout: decoded(stdout),
@@ -61,9 +64,19 @@ export async function runCommand(
     });
     stdout.end(ending);
     stderr.flush();
+    for (const seen of adapter.readUsage?.(tryParseJson(readText(start.usageFile) ?? "")) ?? [])
+      log.observe(seen);
     return ending;
   } finally {
     if (folder) remove(folder);
+  }
+}
+
+function createIfAllowed(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch {
+    // Where HOME cannot be written, the agent's tools do without it, as they do for the user.
   }
 }
 

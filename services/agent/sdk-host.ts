@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import * as z from "zod";
-import { claudeSdk, SDK_PACKAGE, signalShape } from "../../providers/claude-sdk.ts";
+import { claudeSdk, SDK_OPTIONS, SDK_PACKAGE, signalShape } from "../../providers/claude-sdk.ts";
 import { RaufError } from "../../schemas/error.ts";
 import { findLibrary } from "./library.ts";
 
@@ -53,12 +53,12 @@ export function querySdk({
   return sdk.query({
     prompt,
     options: {
+      ...z.looseObject({}).parse(JSON.parse(process.env[SDK_OPTIONS] ?? "{}")),
       model,
       pathToClaudeCodeExecutable: executable,
       permissionMode: "bypassPermissions",
       allowDangerouslySkipPermissions: true,
       systemPrompt: { type: "preset", preset: "claude_code" },
-      persistSession: false,
       mcpServers: { rauf: sdk.createSdkMcpServer({ name: "rauf", tools: [tool] }) },
       stderr: onStderr,
     },

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { printing, replaying, scriptedAgent } from "../../tests/support/agent.ts";
-import { until } from "../../tests/support/project.ts";
 
 const says = (text: string, fields = {}) => ({
   type: "assistant",
@@ -27,11 +26,7 @@ test.each([
   ],
   ["claude-subscription-rate-limit", 1, { failure: { kind: "transient" } }],
   ["claude-overloaded", 1, { failure: { kind: "transient", retryAt: undefined } }],
-  [
-    "claude-max-budget",
-    1,
-    { signal: none, failure: undefined, errorTail: expect.stringContaining("budget") },
-  ],
+  ["claude-max-budget", 1, { signal: none, failure: { kind: "bad_request", cause: "budget" } }],
   [
     "claude-subscription-limit-7d-opus",
     1,
@@ -80,7 +75,7 @@ test("an error of no known kind is the provider's too", async () => {
     "claude",
     printing(result("The moon is wrong", { is_error: true })),
   );
-  expect((await run()).failure).toEqual({ kind: "transient", message: "The moon is wrong" });
+  expect((await run()).failure).toEqual({ kind: "unknown", message: "The moon is wrong" });
 });
 
 test("tool output, a sub-agent, stderr and talk of limits are neither signal nor limit", async () => {
@@ -133,13 +128,51 @@ test("codex is done if it succeeds after reconnecting", async () => {
   });
 });
 
-test("codex that is ended while it waits for the network has met an outage", async () => {
-  const { run, activity } = scriptedAgent("codex", `${replaying("codex-server-down")}sleep 100`);
-  const stop = new AbortController();
-  const running = run({ signal: stop.signal });
-  await until(() => activity.length > 0);
-  stop.abort();
-  expect((await running).failure).toMatchObject({ kind: "transient" });
+test("an agent that has never reached its server is ended, instead of trying for ever", async () => {
+  const { run } = scriptedAgent("codex", `${replaying("codex-server-down")}sleep 100`);
+  expect((await run()).failure).toMatchObject({ kind: "transient", unreachable: true });
+});
+
+test("one that has had an answer goes on trying", async () => {
+  const retry = { type: "system", subtype: "api_retry", error: "unknown" };
+  const failures = printing(says("Working."), ...Array.from({ length: 10 }, () => retry));
+  const { run } = scriptedAgent("claude", `${failures}sleep 0.3\n${printing(result("RAUF_DONE"))}`);
+  expect((await run()).signal).toEqual({ kind: "done" });
+});
+
+test("a server that has answered once is not called unreachable", async () => {
+  const stream = printing(says("Working."), result("Connection refused", { is_error: true }));
+  const { failure } = await scriptedAgent("claude", stream).run();
+  expect(failure).toEqual({ kind: "transient", message: "Connection refused" });
+});
+
+test("claude is not ended while it waits for a command, or for the turn after it", async () => {
+  const tasks = (...types: string[]) => ({
+    type: "system",
+    subtype: "background_tasks_changed",
+    tasks: types.map((task_type) => ({ task_type })),
+  });
+  const started = printing(tasks("local_bash"), result("I will wait."));
+  const end = printing(result("RAUF_DONE"));
+  const results = await Promise.all(
+    [
+      `${started}sleep 6\n${printing(tasks())}${end}`,
+      `${started}${printing(tasks())}sleep 6\n${end}`,
+      // After a signal, a command is only left over.
+      `${printing(tasks("local_bash"))}${end}sleep 100`,
+    ].map((script) => scriptedAgent("claude", script).run()),
+  );
+  expect(results).toMatchObject(Array(3).fill({ signal: { kind: "done" }, timedOut: false }));
+});
+
+test("a call that copilot was denied has its error in the transcript", async () => {
+  const stream = printing(
+    { type: "tool.execution_start", data: { toolCallId: "1", toolName: "view" } },
+    { type: "tool.execution_complete", data: { toolCallId: "1", error: { message: "Denied" } } },
+  );
+  const { run, read, scratch } = scriptedAgent("copilot", stream);
+  await run({ transcriptPath: `${scratch}/transcript` });
+  expect(read("../transcript")).toMatch(/tool_output.*Denied/);
 });
 
 test("only codex's reasons get the sandbox hint", async () => {
