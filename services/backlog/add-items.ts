@@ -4,6 +4,7 @@ import { readMarker } from "../store/settings.ts";
 import { assertValid } from "../system/json-file.ts";
 import { assertSoundDependencies } from "./dependencies.ts";
 import { idSequence } from "./item-ids.ts";
+import { assertWithinLimit } from "./item-size.ts";
 import type { BacklogStore } from "./store.ts";
 
 type Wording =
@@ -54,6 +55,7 @@ export function itemsFromDrafts(
       const dependsOn = draft.dependsOn?.map((name) => idOfLabel.get(name) ?? name);
       return toItem(id, { ...draft, dependsOn }, criteria);
     });
+    assertWithinLimit(items);
     assertValid({ ...backlog, items }, backlogSchema, "What was to be added");
     assertSoundDependencies([...backlog.items, ...items], paths, items);
     return items;

@@ -7,6 +7,7 @@ import { isInside } from "../system/files.ts";
 import { InvalidContentError, readJsonFile } from "../system/json-file.ts";
 import { sameWord } from "../system/near-miss.ts";
 import { dependencyProblems, findingsError } from "./dependencies.ts";
+import { sizeProblems } from "./item-size.ts";
 import { BacklogStore } from "./store.ts";
 
 const FIELDS = new Set(Object.keys(itemSchema.shape));
@@ -36,6 +37,7 @@ export function findProblems(
 ): Finding[] {
   return [
     ...duplicateIds(items),
+    ...sizeProblems(items),
     ...dependencyProblems(items, paths),
     ...items.flatMap((item) => specProblems(item, paths.projectPath, checkSpecs)),
     ...items.flatMap(warnings),

@@ -3,7 +3,9 @@ import { SCAFFOLDS, type Stack } from "../../artifacts/scaffolds.ts";
 import { RaufError } from "../../schemas/error.ts";
 import { oneLine, shellWord } from "../../schemas/text.ts";
 import { addItems, itemsFromDrafts } from "../backlog/add-items.ts";
-import { draftsFromFile } from "../backlog/import/drafts-from-file.ts";
+import { readEntries } from "../backlog/import/read-entries.ts";
+import { draftsOf } from "../backlog/import/drafts.ts";
+import { describeLeftOut } from "../backlog/import/import-entries.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import { gitProblems } from "../landing/readiness.ts";
 import { resolvePaths } from "../store/paths.ts";
@@ -25,10 +27,11 @@ export async function init(
   request: InitRequest,
 ): Promise<InstallationReport & { itemCount: number }> {
   assertNew(folder);
-  const drafts = request.seed === undefined ? [] : draftsFromFile(request.seed);
+  const seed = request.seed === undefined ? { entries: [] } : readEntries(request.seed);
   const name = request.name ?? path.basename(path.resolve(folder));
   const paths = await createRepository(folder);
   // A seed that would be refused is refused while `init` can still be repeated.
+  const { drafts, leftOut, warnings } = draftsOf(seed, paths.projectPath, []);
   itemsFromDrafts({ project: name, description: "", items: [] }, paths, drafts);
   const scaffold = createFiles(paths.projectPath, {
     "README.md": `${[`# ${name}`, request.description].filter(Boolean).join("\n\n")}\n`,
@@ -45,7 +48,7 @@ export async function init(
   return {
     ...report,
     actions,
-    warnings: [...report.warnings, ...obstacles],
+    warnings: [...leftOut.map(describeLeftOut), ...warnings, ...report.warnings, ...obstacles],
     itemCount: items.length,
   };
 }

@@ -1,44 +1,46 @@
-import type { Backlog, Item } from "../../../schemas/backlog.ts";
-import { type ItemDraft, itemsFromDrafts } from "../add-items.ts";
+import type { Backlog } from "../../../schemas/backlog.ts";
+import { oneLine } from "../../../schemas/text.ts";
+import { itemsFromDrafts } from "../add-items.ts";
 import { archivedItems } from "../archive.ts";
 import type { BacklogStore } from "../store.ts";
-import { unfinished } from "./drafts-from-file.ts";
-import type { Entry } from "./entry.ts";
+import { type DraftOptions, draftsOf } from "./drafts.ts";
+import { type EntryList, quoted } from "./entry.ts";
+import { type Issue, readIssues } from "./github-issues.ts";
 
-/** Adds the unfinished entries. One that an earlier import has added is not added again. */
-export async function importEntries(
-  store: BacklogStore,
-  entries: Entry[],
-  { dryRun = false } = {},
-) {
-  const drafts = unfinished(entries);
-  let items: Item[] = [];
-  const add = (backlog: Backlog) => {
-    const done = archivedItems(store.paths).filter(({ status }) => status === "done");
-    items = itemsFromDrafts(backlog, store.paths, notAmong([...done, ...backlog.items], drafts));
-    return items.length > 0 ? { ...backlog, items: [...backlog.items, ...items] } : backlog;
-  };
-  if (dryRun) add(store.read());
-  else await store.update(add);
-  return {
-    addedCount: dryRun ? 0 : items.length,
-    finishedCount: entries.length - drafts.length,
-    knownCount: drafts.length - items.length,
-    items,
-  };
+export interface ImportOptions extends DraftOptions {
+  dryRun?: boolean;
 }
 
-function notAmong(items: Item[], drafts: ItemDraft[]): ItemDraft[] {
-  const identity = ({ title, notes = "" }: Item | ItemDraft) => `${notes.split("\n")[0]}\n${title}`;
-  const known = new Map(items.map((item) => [identity(item), item.id]));
-  // The file's own ids may look like the backlog's, so its labels are set apart.
-  const local = (label: string) => `entry ${label}`;
-  const idOfLabel = new Map(drafts.map((draft) => [draft.label, known.get(identity(draft))]));
-  return drafts
-    .filter((draft) => !known.has(identity(draft)))
-    .map((draft) => ({
-      ...draft,
-      label: draft.label && local(draft.label),
-      dependsOn: draft.dependsOn?.map((label) => idOfLabel.get(label) ?? local(label)),
-    }));
+export type ImportResult = Awaited<ReturnType<typeof importEntries>>;
+
+/** Adds the open entries. One that an earlier import has added is not added again. */
+export async function importEntries(
+  store: BacklogStore,
+  list: EntryList,
+  options: ImportOptions = {},
+) {
+  const { paths } = store;
+  const plan = (backlog: Backlog) => {
+    const done = archivedItems(paths).filter(({ status }) => status === "done");
+    const known = [...backlog.items, ...done];
+    const { drafts, ...rest } = draftsOf(list, paths.projectPath, known, options);
+    const items = itemsFromDrafts(backlog, paths, drafts);
+    return { addedCount: options.dryRun ? 0 : items.length, ...rest, items };
+  };
+  let result = plan(store.read());
+  if (result.addedCount === 0) return result;
+  await store.update((backlog) => {
+    result = plan(backlog);
+    return { ...backlog, items: [...backlog.items, ...result.items] };
+  });
+  return result;
+}
+
+/** The same for GitHub issues. A closed one adds nothing, and satisfies what depends on it. */
+export function importIssues(store: BacklogStore, issues: Issue[], options: ImportOptions = {}) {
+  return importEntries(store, readIssues(issues), options);
+}
+
+export function describeLeftOut(entry: ImportResult["leftOut"][number]): string {
+  return `Left out ${quoted(entry)}: it is ${oneLine(entry.reason)}.`;
 }

@@ -3,7 +3,7 @@ import { createBacklog } from "../../../tests/support/backlog.ts";
 import { item } from "../../../tests/support/project.ts";
 import { sweepBacklog } from "../sweep.ts";
 import { mapItems } from "../transitions.ts";
-import { parseEntries } from "./drafts-from-file.ts";
+import { parseEntries } from "./read-entries.ts";
 import { importEntries } from "./import-entries.ts";
 
 async function imported(content: unknown, { store } = createBacklog()) {
@@ -39,7 +39,7 @@ test.each(["\n", "\r\n", "\r"])(
         title: "Refuse a password that is empty",
         description: "It is accepted today.",
         acceptanceCriteria: ["Gives 400 & `<reason>`"],
-        notes: "From file: Login",
+        notes: "From standard input: Login",
       },
       { title: "Left over", acceptanceCriteria: ["npm test passes"] },
       { title: "Log out" },
