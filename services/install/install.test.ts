@@ -157,3 +157,36 @@ test("a project's format check still passes with a backlog that it would lay out
   write(".prettierignore", "");
   expect(check()).toBe(1);
 });
+
+test("a CLAUDE.md that imports AGENTS.md is left alone", async () => {
+  const { paths, write, read } = setUp();
+  write("CLAUDE.md", "@AGENTS.md\n");
+  await install(paths);
+  expect(read("CLAUDE.md")).toBe("@AGENTS.md\n");
+  expect(read("AGENTS.md")).toContain("## rauf");
+});
+
+test("install says what verify leaves out, and that it runs no tests", async () => {
+  const { paths, write } = setUp();
+  write("package.json", { scripts: { build: "tsc", test: "jest --watch" } });
+  expect((await install(paths)).warnings).toEqual([
+    expect.stringContaining('"npm test": it never ends'),
+    expect.stringContaining("runs no tests"),
+  ]);
+});
+
+test("what the verify command builds is ignored", async () => {
+  const { paths, write, git } = setUp();
+  write("CMakeLists.txt", "project(a NONE)");
+  const { profile } = await install(paths);
+  write(`${/-B (\S+)/.exec(profile.verify)[1]}/CMakeCache.txt`, "");
+  expect(git("status", "--porcelain", "--untracked-files=all")).not.toContain("CMakeCache");
+});
+
+test("the backlog's schema has the id that other tools know it by", async () => {
+  const { paths, readJson } = setUp();
+  await install(paths);
+  expect(readJson(".rauf/backlog.schema.json").$id).toBe(
+    "https://raw.githubusercontent.com/garygentry/rauf/main/schemas/backlog.schema.json",
+  );
+});

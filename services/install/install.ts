@@ -11,7 +11,7 @@ import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { readMarker, requireMarker } from "../store/settings.ts";
 import { formatJson } from "../system/json-file.ts";
 import { VERSION } from "../system/version.ts";
-import { detectProfile } from "./detect/detect-profile.ts";
+import { detectChecks } from "./detect/detect-profile.ts";
 import type { Commands } from "./detect/detected.ts";
 import { bytesOf, FilePlan, type InstallAction } from "./file-plan.ts";
 import { planArtifacts } from "./plan-artifacts.ts";
@@ -39,10 +39,16 @@ export function install(paths: BacklogPaths, request: InstallRequest = {}) {
   return applying(paths, () => {
     const known = readMarker(paths) ?? newMarker();
     const { verify, stack = "unknown" } = known.profile ?? {};
-    const detected = !verify && stack === "unknown" ? detectProfile(paths.projectPath) : {};
-    const profile = withCommands({ ...known.profile, ...detected }, request.commands ?? {});
+    const detected = !verify && stack === "unknown" ? detectChecks(paths.projectPath) : undefined;
+    const profile = withCommands(
+      { ...known.profile, ...detected?.profile },
+      request.commands ?? {},
+    );
     const marker = withAgent({ ...known, profile }, request);
-    return planInstallation(paths, marker, request);
+    const { plan, report } = planInstallation(paths, marker, request);
+    // The reasons may not hold for commands that the user has given.
+    const notes = detected && profile.verify === detected.profile.verify ? detected.notes : [];
+    return { plan, report: { ...report, warnings: [...notes, ...report.warnings] } };
   });
 }
 
@@ -143,6 +149,10 @@ function advice(paths: BacklogPaths, profile: Profile): string[] {
       `A loop needs a git repository. Run: git init ${shellWord(paths.projectPath)}`,
     !profile.verify &&
       `There is no verify command, so nothing will check an agent's work. Set one: ${set("test")}`,
+    !!profile.verify &&
+      !profile.commands?.test &&
+      !hasOwnVerify(profile) &&
+      `The verify command runs no tests. Once there are some: ${set("test")}`,
     hasOwnVerify(profile) &&
       left.length > 0 &&
       `The verify command is your own, so it does not follow the other commands. Change it: ${set("verify")}`,

@@ -9,6 +9,7 @@ import { formatJson } from "../system/json-file.ts";
 import { type Bytes, bytesOf, type FilePlan } from "./file-plan.ts";
 import { planFormatterIgnoreRemoval, planFormatterIgnores } from "./formatter-ignores.ts";
 import { hasBlock, withBlock, withoutBlock } from "../store/managed-text.ts";
+import { missingIgnores } from "./verify-outputs.ts";
 
 const INSTRUCTION_FILES = [
   {
@@ -46,12 +47,15 @@ export function planArtifacts(plan: FilePlan, marker: Marker): Record<string, st
   const merge = (file: string, detail: string, marks: Marks, body: string) =>
     plan.edit(file, detail, (before) => withBlock(before, marks, body), "merged");
   merge("AGENTS.md", NOTE, MARKS.agents, AGENT_NOTE);
-  // Where one name is a link to the other, one note will do.
-  const linked = plan.target("CLAUDE.md") === plan.target("AGENTS.md");
-  if (!linked || hasBlock(plan.read("CLAUDE.md") ?? "", MARKS.claude)) {
+  // Where one name is a link to the other, or CLAUDE.md imports AGENTS.md, one note will do.
+  const claude = plan.read("CLAUDE.md") ?? "";
+  const linked =
+    plan.target("CLAUDE.md") === plan.target("AGENTS.md") ||
+    /^(\xEF\xBB\xBF)?@(\.\/)?AGENTS\.md\s*$/m.test(claude);
+  if (!linked || hasBlock(claude, MARKS.claude)) {
     merge("CLAUDE.md", NOTE, MARKS.claude, AGENT_NOTE);
   }
-  plan.edit(".gitignore", IGNORES, withIgnores, "merged");
+  plan.edit(".gitignore", IGNORES, (before) => withIgnores(before, marker), "merged");
   planFormatterIgnores(plan);
   return hashes;
 }
@@ -76,9 +80,12 @@ export function planArtifactRemoval(plan: FilePlan, marker: Marker): void {
 }
 
 /** Adds the ignore lines that the file does not have already. */
-function withIgnores(before: Bytes): Bytes {
-  const theirs = new Set(withoutBlock(before ?? "", MARKS.ignore)?.split(/\r?\n/));
-  const missing = RUNTIME_IGNORES.filter((line) => !theirs.has(line));
+function withIgnores(before: Bytes, { profile }: Marker): Bytes {
+  const theirs = withoutBlock(before ?? "", MARKS.ignore) ?? "";
+  const missing = [
+    ...RUNTIME_IGNORES.filter((line) => !theirs.split(/\r?\n/).includes(line)),
+    ...missingIgnores(profile?.verify ?? "", theirs),
+  ];
   return missing.length > 0 ? withBlock(before, MARKS.ignore, missing.join("\n")) : before;
 }
 

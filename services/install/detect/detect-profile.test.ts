@@ -28,7 +28,7 @@ test.each([
   ],
   [
     "uv",
-    { "pyproject.toml": "[tool.pytest.ini_options]\n[tool.ruff]\n# mypy", "uv.lock": "" },
+    { "pyproject.toml": '[dependency-groups]\ndev = ["pytest", "ruff"]\n# mypy', "uv.lock": "" },
     "uv run python -m pytest && uv run python -m ruff check --no-fix .",
   ],
   [

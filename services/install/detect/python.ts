@@ -1,50 +1,61 @@
-import path from "node:path";
-import { listDirectory, readText } from "../../system/files.ts";
-import { hasFile } from "../../workspace/environment/project-files.ts";
 import type { Detected } from "./detected.ts";
+import type { Project } from "./project.ts";
+import { pythonEnvironment } from "./python-environment.ts";
 
 const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile"];
-const INTERPRETERS = {
-  "uv.lock": "uv run python",
-  "poetry.lock": "poetry run python",
-  "Pipfile.lock": "pipenv run python",
-  ".venv/bin/python": ".venv/bin/python",
-  "venv/bin/python": "venv/bin/python",
-};
 
-export function detectPython(projectPath: string): Detected | undefined {
-  if (!hasFile(projectPath, ...MANIFESTS)) return undefined;
-  const settings = [...MANIFESTS, "requirements-dev.txt", "tox.ini"]
-    .map((name) => readText(path.join(projectPath, name)))
-    .join("\n");
+export function detectPython(project: Project): Detected | undefined {
+  if (!project.has(...MANIFESTS)) return undefined;
+  const requirements = [
+    ...project.list().filter((name) => /requirements.*\.(txt|in)$/.test(name)),
+    ...project.list("requirements").map((name) => `requirements/${name}`),
+  ];
+  const settings = project
+    .read(...MANIFESTS, ...requirements, "tox.ini", "mypy.ini", ".flake8")
+    .replace(/#.*/g, "");
   const uses = (tool: string, ...ownFiles: string[]) =>
-    new RegExp(`^[^#\\n]*\\b${tool}\\b`, "m").test(settings) || hasFile(projectPath, ...ownFiles);
-  const python =
-    Object.entries(INTERPRETERS).find(([file]) => hasFile(projectPath, file))?.[1] ?? "python3";
-  const run = (module: string | false) => (module ? `${python} -m ${module}` : null);
+    new RegExp(`\\b${tool}(?![\\w-])`).test(settings) || project.has(...ownFiles);
   const ruff = uses("ruff", "ruff.toml", ".ruff.toml");
+  const ruffFormats =
+    uses("ruff.format") || /ruff.format/.test(project.ci + project.read(".pre-commit-config.yaml"));
+  const venv = /exclude/.test(settings) ? "" : " --extend-exclude .venv,venv";
+
+  const { firstInstalled, leftOut } = pythonEnvironment(project, settings);
   return {
     stack: "python",
     commands: {
-      test: run(uses("pytest", "pytest.ini", "conftest.py") ? "pytest" : testRunner(projectPath)),
-      typecheck: run(uses("mypy", "mypy.ini") ? "mypy ." : uses("pyright") && "pyright"),
-      lint: run(ruff ? "ruff check --no-fix ." : uses("flake8", ".flake8") && "flake8"),
-      format: run(
-        uses("black") ? "black --check ." : uses("ruff.format") && "ruff format --check .",
+      test: firstInstalled(
+        uses("pytest[\\w-]*", "pytest.ini", "conftest.py") ? "pytest" : testRunner(project),
+      ),
+      typecheck: firstInstalled(
+        uses("mypy") && `mypy${mypyTarget(project, settings)}`,
+        uses("pyright") && "pyright",
+      ),
+      lint: firstInstalled(ruff && "ruff check --no-fix .", uses("flake8") && `flake8${venv}`),
+      format: firstInstalled(
+        ruff && ruffFormats && "ruff format --check .",
+        uses("black") && "black --check .",
       ),
     },
+    leftOut,
   };
 }
 
 /** unittest passes when it finds no test, so it is chosen only for tests that are written for it. */
-function testRunner(projectPath: string): string | false {
+function testRunner(project: Project): string | false {
   for (const folder of ["tests", "test", "."]) {
-    const directory = path.join(projectPath, folder);
-    const tests = listDirectory(directory).filter((name) => /^test.*\.py$|_test\.py$/.test(name));
+    const tests = project.list(folder).filter((name) => /^test.*\.py$|_test\.py$/.test(name));
     if (tests.length === 0) continue;
     const forUnittest = (name: string) =>
-      name.startsWith("test") && readText(path.join(directory, name))?.includes("TestCase");
+      name.startsWith("test") && project.read(`${folder}/${name}`).includes("TestCase");
     return tests.every(forUnittest) ? `unittest discover -s ${folder}` : "pytest";
   }
-  return hasFile(projectPath, "tests", "test") && "pytest";
+  return project.has("tests", "test") && "pytest";
+}
+
+/** Scripts, examples and tests are seldom typed, so mypy gets the package where there is one. */
+function mypyTarget(project: Project, settings: string): string {
+  if (/^\[(tool\.)?mypy\]\n(?:(?!\[).*\n)*?(files|packages) *=/m.test(settings)) return "";
+  const name = /^\s*name *= *["']?([\w-]+)/m.exec(settings)?.[1]?.replaceAll("-", "_");
+  return ` ${["src", name].find((folder) => folder && project.has(folder)) ?? "."}`;
 }
