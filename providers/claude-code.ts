@@ -8,7 +8,16 @@ export const ROOT_REFUSAL =
   "Claude Code refuses to run as root with its permission prompts off, and nobody would be there to answer them. Run rauf as an ordinary user.";
 
 const LONGEST_COMMAND_MS = 86_400_000;
-const SETTINGS = ["settings.json", "CLAUDE.md", "agents", "commands", "hooks", "plugins", "skills"];
+const SETTINGS = [
+  "settings.json",
+  "CLAUDE.md",
+  "agents",
+  "commands",
+  "hooks",
+  "plugins",
+  "rules",
+  "skills",
+];
 
 export function rootHint(text: string): string | undefined {
   return text.includes("cannot be used with root") ? ROOT_REFUSAL : undefined;
@@ -34,6 +43,8 @@ export function budgetOf(maxCost: number): number {
 export function claudeNeeds(env: Environment): SandboxNeeds {
   return allNeeds(
     stateFolder(env.CLAUDE_CONFIG_DIR || "~/.claude", SETTINGS),
+    // It names MCP servers, and is otherwise in HOME, which is read-only.
+    env.CLAUDE_CONFIG_DIR ? stateFolder(env.CLAUDE_CONFIG_DIR, [".claude.json"]) : {},
     variablesLike(
       env,
       /^(?:ANTHROPIC_|CLAUDE_|BASH_\w+_(?:MS|LENGTH)$|MCP_|DISABLE_|MAX_\w+_TOKENS$)/,

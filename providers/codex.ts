@@ -107,8 +107,12 @@ export const codex: Provider = {
       stateFolder(env.CODEX_HOME || "~/.codex", [
         "config.toml",
         "hooks.json",
+        ".env",
         "AGENTS.md",
+        "AGENTS.override.md",
+        "plugins",
         "rules",
+        "skills",
       ]),
       variablesLike(env, /^(?:CODEX_|OPENAI_|AZURE_OPENAI_)/),
       { hosts: ["*.openai.com", "chatgpt.com"] },

@@ -8,7 +8,16 @@ const fromMainAgent = { agentId: z.null().optional() };
 const statusCode = maybe(z.number());
 /** Copilot puts this in the model's mouth, and exits 0. */
 const FILTERED = /^The model returned no content because .{0,40}content filter/;
-const SETTINGS = ["settings.json", "mcp-config.json", "lsp-config.json", "agents", "hooks"];
+const SETTINGS = [
+  "settings.json",
+  "copilot-instructions.md",
+  "agents",
+  "extensions",
+  "hooks",
+  "installed-plugins",
+  "skills",
+];
+const SERVERS = { "mcp-config.json": "mcpServers", "lsp-config.json": "lspServers" };
 
 const modelMetrics = z.record(
   z.string(),
@@ -46,7 +55,7 @@ export const copilot: Provider = {
     // A token that can push is handed over only if Copilot may have no other.
     const hasOwnKey = env.COPILOT_GITHUB_TOKEN || env.COPILOT_PROVIDER_BASE_URL;
     return allNeeds(
-      stateFolder(env.COPILOT_HOME || "~/.copilot", SETTINGS),
+      stateFolder(env.COPILOT_HOME || "~/.copilot", SETTINGS, SERVERS),
       { write: [`${env.XDG_CACHE_HOME || "~/.cache"}/copilot`] },
       variablesLike(env, /^(?:COPILOT_|GH_HOST$)/),
       { hosts: ["github.com", "api.github.com", "*.githubcopilot.com"] },

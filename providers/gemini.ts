@@ -3,7 +3,17 @@ import { allNeeds, googleCloud, stateFolder, variablesLike } from "./needs.ts";
 import { commandSetup, commonConfig, type Observation, option, type Provider } from "./provider.ts";
 import { byType, count, maybe, on, toolOutput } from "./reading/events.ts";
 
-const SETTINGS = ["settings.json", ".env", "GEMINI.md", "commands", "extensions"];
+const SETTINGS = [
+  "settings.json",
+  "trustedFolders.json",
+  ".env",
+  "GEMINI.md",
+  "agents",
+  "commands",
+  "extensions",
+  "policies",
+  "skills",
+];
 
 export const gemini: Provider = {
   id: "gemini",

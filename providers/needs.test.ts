@@ -11,9 +11,12 @@ test("an agent gets its own variables, folder and gateway, and no other's", () =
   };
   expect(codex.needs!(env)).toMatchObject({
     write: ["/c"],
-    frozen: expect.arrayContaining(["/c/config.toml"]),
+    frozen: expect.arrayContaining([
+      { path: "/c/config.toml", blank: "" },
+      { path: "/c/rules", blank: undefined },
+    ]),
     variables: ["CODEX_HOME", "OPENAI_BASE_URL"],
-    hosts: expect.arrayContaining(["gateway.test"]),
+    hosts: expect.arrayContaining(["gateway.test:1"]),
   });
 });
 

@@ -2,10 +2,12 @@ import type { Environment, SandboxNeeds } from "./provider.ts";
 
 /** The needs of several parts as one. Each part gives the lists that it has. */
 export function allNeeds(...parts: Partial<SandboxNeeds>[]): SandboxNeeds {
-  const all = (list: keyof SandboxNeeds) => [...new Set(parts.flatMap((part) => part[list] ?? []))];
+  const all = (list: Exclude<keyof SandboxNeeds, "frozen">) => [
+    ...new Set(parts.flatMap((part) => part[list] ?? [])),
+  ];
   return {
     write: all("write"),
-    frozen: all("frozen"),
+    frozen: parts.flatMap((part) => part.frozen ?? []),
     read: all("read"),
     variables: all("variables"),
     hosts: all("hosts"),
@@ -18,13 +20,29 @@ export function variablesLike(env: Environment, pattern: RegExp): Partial<Sandbo
   const addresses = variables.flatMap(
     (name) => (/_(?:URL|ENDPOINT)$/.test(name) && env[name]) || [],
   );
-  const hosts = addresses.flatMap((url) => (URL.canParse(url) && new URL(url).hostname) || []);
+  const hosts = addresses.flatMap((url) => (URL.canParse(url) && new URL(url).host) || []);
   return { variables, hosts };
 }
 
-/** A folder that the agent writes, and the names in it that it must not. */
-export function stateFolder(folder: string, settings: string[]): Partial<SandboxNeeds> {
-  return { write: [folder], frozen: settings.map((name) => `${folder}/${name}`) };
+/**
+ * A folder that the agent writes, and the names in it that it must not. A name without a dot is a
+ * folder. `required` has the JSON files that are not valid without a certain key.
+ */
+export function stateFolder(
+  folder: string,
+  settings: string[],
+  required: Record<string, string> = {},
+): Partial<SandboxNeeds> {
+  const blank = (name: string) => {
+    if (name in required) return `{ "${required[name]}": {} }\n`;
+    if (/\.jsonc?$/.test(name)) return "{}\n";
+    return name.includes(".") ? "" : undefined;
+  };
+  const names = [...settings, ...Object.keys(required)];
+  return {
+    write: [folder],
+    frozen: names.map((name) => ({ path: `${folder}/${name}`, blank: blank(name) })),
+  };
 }
 
 export function amazonCloud(env: Environment): SandboxNeeds {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { allNeeds, anyVendor, stateFolder } from "./needs.ts";
+import { allNeeds, anyVendor } from "./needs.ts";
 import {
   commandSetup,
   commonConfig,
@@ -34,8 +34,6 @@ const error = z.object({
   ),
 });
 
-const SETTINGS = ["opencode.json", "opencode.jsonc", "AGENTS.md", "plugin", "plugins", "tools"];
-
 const readSession = on({ sessionID: z.string() }, ({ sessionID: name }) => ({
   kind: "conversation",
   name,
@@ -67,7 +65,7 @@ export const opencode: Provider = {
 
   needs: (env) =>
     allNeeds(
-      stateFolder(`${env.XDG_CONFIG_HOME || "~/.config"}/opencode`, SETTINGS),
+      { frozen: [{ path: `${env.XDG_CONFIG_HOME || "~/.config"}/opencode` }] },
       {
         write: [
           env.XDG_DATA_HOME || "~/.local/share",

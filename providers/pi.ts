@@ -4,7 +4,18 @@ import { commandSetup, commonConfig, type Observation, option, type Provider } f
 import { byType, count, maybe, on, said, toolOutput } from "./reading/events.ts";
 
 const INSTALL = "npm install -g @earendil-works/pi-coding-agent";
-const SETTINGS = ["settings.json", "models.json", "AGENTS.md", "extensions"];
+const SETTINGS = [
+  "settings.json",
+  "AGENTS.md",
+  "APPEND_SYSTEM.md",
+  "SYSTEM.md",
+  "extensions",
+  "git",
+  "npm",
+  "prompts",
+  "skills",
+];
+const SERVERS = { "models.json": "providers", "mcp.json": "mcpServers" };
 
 const reply = z.object({
   role: z.literal("assistant"),
@@ -51,7 +62,7 @@ export const pi: Provider = {
 
   needs: (env) =>
     allNeeds(
-      stateFolder(env.PI_CODING_AGENT_DIR || "~/.pi/agent", SETTINGS),
+      stateFolder(env.PI_CODING_AGENT_DIR || "~/.pi/agent", SETTINGS, SERVERS),
       variablesLike(env, /^PI_/),
       anyVendor(env),
     ),

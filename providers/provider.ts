@@ -91,11 +91,17 @@ export interface SandboxNeeds {
   /** Its own state, and its login, which it refreshes. */
   write: string[];
   /** Settings among those that can name commands, and so must stay as they are. */
-  frozen: string[];
+  frozen: Setting[];
   /** Credentials that are otherwise hidden, such as a cloud's. */
   read: string[];
   variables: string[];
   hosts: string[];
+}
+
+export interface Setting {
+  path: string;
+  /** The file's text when nothing is set, for making it if it is missing. A folder has none. */
+  blank?: string;
 }
 
 /** `undefined` removes a variable. */

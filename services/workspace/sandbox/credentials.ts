@@ -35,10 +35,6 @@ const HIDDEN = {
     ...inConfig("op 1Password Bitwarden"),
   ],
   shellHistory: words("~/.bash_history ~/.zsh_history $XDG_DATA_HOME/fish/fish_history"),
-  // An agent is shown its own again.
-  agents: words(`~/.claude/.credentials.json $CLAUDE_CONFIG_DIR/.credentials.json ~/.codex/auth.json
-    $CODEX_HOME/auth.json ~/.gemini/oauth_creds.json ~/.copilot/config.json ~/.pi/agent/auth.json
-    $XDG_DATA_HOME/opencode/auth.json`),
   daemons: words(`/run /var/run/docker.sock $XDG_RUNTIME_DIR $DOCKER_HOST $CONTAINER_HOST ~/.docker
     $DOCKER_CONFIG ~/.colima ~/.lima ~/.rd/docker.sock $XDG_CONFIG_HOME/containers/auth.json
     /var/snap/lxd/common/lxd /var/lib/lxd /var/lib/incus $TMUX ~/.screen $NVIM`),
@@ -50,6 +46,12 @@ const HIDDEN = {
     ),
   ],
 };
+
+/** Each is hidden from all but the command that may write its folder. */
+export const AGENT_LOGINS = words(`~/.claude/.credentials.json $CLAUDE_CONFIG_DIR/.credentials.json
+  ~/.codex/auth.json $CODEX_HOME/auth.json ~/.gemini/oauth_creds.json ~/.copilot/config.json
+  $COPILOT_HOME/config.json ~/.pi/agent/auth.json $PI_CODING_AGENT_DIR/auth.json
+  $GEMINI_CLI_HOME/.gemini/oauth_creds.json $XDG_DATA_HOME/opencode/auth.json`);
 
 /** The sockets and tickets that programs leave in the temp folder. */
 const IN_TEMP =

@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import path from "node:path";
-import type { Environment, SandboxNeeds } from "../../../providers/provider.ts";
+import type { Environment } from "../../../providers/provider.ts";
 import { userDirectory } from "../../store/paths.ts";
 import { sandboxFolders } from "../../store/sandbox.ts";
 import { isInside, listDirectory, readText } from "../../system/files.ts";
 import { checksum } from "../../system/safe-name.ts";
 import type { Workspace } from "../workspace.ts";
 import { TOOL_FOLDERS } from "./caches.ts";
-import { hiddenPaths } from "./credentials.ts";
+import { AGENT_LOGINS, hiddenPaths } from "./credentials.ts";
 import { expandPath, realPath } from "./expand-path.ts";
 import { findProgram } from "./find-program.ts";
 
@@ -20,8 +20,14 @@ export interface Rule {
   source?: string;
 }
 
+interface AgentPaths {
+  read?: string[];
+  write?: string[];
+  frozen?: string[];
+}
+
 /** The rules for one command, shortest path first. What they do not name can only be read. */
-export function rulesFor(workspace: Workspace, env: Environment, needs?: SandboxNeeds): Rule[] {
+export function rulesFor(workspace: Workspace, env: Environment, agent: AgentPaths): Rule[] {
   const { read = [], write = [], sockets = [] } = workspace.settings.sandboxAllow;
   const paths = (texts: string[] = []) => texts.flatMap((text) => expandPath(text, env));
   const rules = (access: Rule["access"], texts?: string[]): Rule[] =>
@@ -29,12 +35,15 @@ export function rulesFor(workspace: Workspace, env: Environment, needs?: Sandbox
       .flatMap((file) => realPath(file) ?? [])
       .map((file) => ({ path: file, access }));
 
+  // Some agents unpack their program into their cache, so that is the sandbox's own too.
+  const caches = paths(["$XDG_CACHE_HOME"]);
+  const state = paths(agent.write).filter((file) => !caches.some((each) => isInside(each, file)));
   const tools = TOOL_FOLDERS.filter(({ program }) => program && findProgram(program));
   const wanted = tools.flatMap(({ replaced = [], shared = [] }) => [...replaced, ...shared]);
-  paths([...wanted, ...write, ...(needs?.write ?? [])]).forEach(makeFolder);
+  const writable = [...state, ...paths(write)];
+  [...paths(wanted), ...writable].forEach(makeFolder);
+  const otherLogins = paths(AGENT_LOGINS).filter((file) => !writable.includes(path.dirname(file)));
 
-  const ownState = rules("write", needs?.write);
-  const isOwnState = (rule: Rule) => ownState.some((state) => isInside(state.path, rule.path));
   return inOrder([
     ...rules("read", [homedir()]),
     ...rules("write", ["/tmp", "/var/tmp", tmpdir(), "$TMPDIR"]),
@@ -43,11 +52,11 @@ export function rulesFor(workspace: Workspace, env: Environment, needs?: Sandbox
       ...rules("write", shared),
       ...rules("read", readable),
     ]),
-    ...rules("none", hiddenPaths()).filter((rule) => !isOwnState(rule)),
-    ...rules("read", [...read, ...sockets, ...(needs?.read ?? [])]),
-    ...ownState,
+    ...rules("none", [...hiddenPaths(), ...otherLogins]),
+    ...rules("read", [...read, ...sockets, ...(agent.read ?? [])]),
+    ...rules("write", state),
+    ...rules("read", agent.frozen),
     ...rules("write", write),
-    ...rules("read", needs?.frozen),
     ...rules("none", [userDirectory(), path.dirname(path.dirname(workspace.records))]),
     ...rules("read", [workspace.records, ...userRepository(workspace)]),
     ...rules("write", [workspace.directory]),

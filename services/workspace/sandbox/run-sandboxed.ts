@@ -27,9 +27,9 @@ export async function runSandboxed(
   const request = { ...given, env: { ...withoutCredentials(variables), ...added } };
   // The hidden variables are still here, since they say which files to hide.
   const env = { ...process.env, ...added };
-  const restoreLinks = freezeSettings(env, needs);
+  const frozen = freezeSettings(env, needs);
   try {
-    const rules = rulesFor(workspace, env, needs);
+    const rules = rulesFor(workspace, env, { ...needs, frozen: frozen.paths });
     const hosts = allowedHosts(workspace, needs);
     if (sandbox.kind === "seatbelt") {
       return await runProcess(inRuntime(workspace, request, { ...sandbox, rules, hosts }));
@@ -38,6 +38,6 @@ export async function runSandboxed(
     const network = runtime ? ownNetwork(await proxyFor(runtime, hosts), hosts) : HOST_NETWORK;
     return await runInBubblewrap(workspace, request, { program, rules, network });
   } finally {
-    restoreLinks();
+    frozen.restoreLinks();
   }
 }
