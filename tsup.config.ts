@@ -3,10 +3,10 @@ import { defineConfig } from "tsup";
 import { licensesPlugin } from "./scripts/licenses.ts";
 import { pagePlugin } from "./scripts/page/plugin.ts";
 
-// `dist/rauf.js` is the whole program in one file, so an upgrade cannot pull code from under a
-// run. Each `import()` in it still runs its module only on use.
+// `dist/rauf.js` is the program and `dist/index.js` the library. Each is one file, so an upgrade
+// cannot pull code from under a run. An `import()` in it still runs its module only on use.
 export default defineConfig({
-  entry: { rauf: "cli/main.ts" },
+  entry: { rauf: "cli/main.ts", index: "services/index.ts" },
   format: "cjs",
   outExtension: () => ({ js: ".js" }),
   target: "node20",

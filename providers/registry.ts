@@ -1,3 +1,4 @@
+import { RaufError } from "../schemas/error.ts";
 import { claudeCli } from "./claude-cli.ts";
 import { claudeSdk } from "./claude-sdk.ts";
 import { codex } from "./codex.ts";
@@ -8,7 +9,7 @@ import { opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
 import type { Provider } from "./provider.ts";
 
-export const PROVIDERS: readonly Provider[] = [
+const providers: Provider[] = [
   claudeCli,
   claudeSdk,
   codex,
@@ -18,3 +19,16 @@ export const PROVIDERS: readonly Provider[] = [
   opencode,
   genericCli,
 ];
+
+/** The built-in providers, then those that a program has added. */
+export const PROVIDERS: readonly Provider[] = providers;
+
+export function addProvider(provider: Provider): void {
+  if (providers.some(({ id, aliases = [] }) => [id, ...aliases].includes(provider.id))) {
+    throw new RaufError(
+      "CONFLICT",
+      `There is an agent "${provider.id}" already. Choose another id.`,
+    );
+  }
+  providers.push(provider);
+}

@@ -3,7 +3,10 @@ import path from "node:path";
 import { buildIfStale, inRoot, installIfStale } from "./bootstrap.js";
 
 installIfStale();
-if (process.argv.includes("--build")) buildIfStale();
+if (process.argv.includes("--build")) {
+  buildIfStale();
+  await import("./emit-types.js");
+}
 undoLinkToTemporaryClone();
 
 /**

@@ -1,6 +1,4 @@
-// The contract's LLMProvider interface, as a view of the one service that runs every agent.
 import type { AgentActivity, AgentResult, Signal, UsageReading } from "../../schemas/agent.ts";
-import type { ErrorCode } from "../../schemas/error.ts";
 import type { ProviderConfig } from "../../schemas/marker.ts";
 import { resolveAgent } from "./agent-choice.ts";
 import { checkAgent } from "./check-agent.ts";
@@ -9,32 +7,46 @@ import { lookUpUsage } from "./usage-endpoint.ts";
 
 export type Result<T> =
   | { ok: true; value: T }
-  | { ok: false; error: { code: ErrorCode; message: string } };
+  | { ok: false; error: { code: string; message: string } };
 
+/** The contract's interface for an agent. */
 export interface LLMProvider {
   readonly id: string;
   readonly displayName: string;
   execute(prompt: string, options: ExecuteOptions): Promise<Result<ExecutionResult>>;
-  /** From the usage endpoint if that is on, else from the last attempt. */
-  checkUsage(): Promise<UsageLimitResult>;
-  /** Asynchronous, unlike the contract's, because the agent itself is asked. */
+  checkUsage?(): Promise<UsageLimitResult>;
+  validateCredentials(): Result<void> | Promise<Result<void>>;
+  dispose?(): Promise<void>;
+}
+
+export interface BuiltInProvider extends Required<LLMProvider> {
+  execute(
+    prompt: string,
+    options: Omit<ExecuteOptions, "cwd"> & { cwd?: string },
+  ): Promise<Result<ExecutionResult>>;
   validateCredentials(): Promise<Result<void>>;
+  /** The agent's own sandbox and approval settings. */
   describeConfig(): string | undefined;
-  dispose(): Promise<void>;
 }
 
 export interface ExecuteOptions {
+  /** The folder to work in. */
+  cwd: string;
+  /** What a program that works there needs on top of `process.env`. `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
   model?: string;
+  effort?: string;
   timeoutMinutes: number;
   signal?: AbortSignal;
   onProgress?: (event: ProviderProgressEvent) => void;
 }
 
-/** `stdout` and `stderr` are the ends of the agent's own text and of its error text. */
 export interface ExecutionResult extends Pick<AgentResult, "exitCode" | "timedOut" | "durationMs"> {
+  /** The agent's own text, or its end. */
   stdout: string;
   stderr: string;
-  parsedSignal: { signal: Signal["kind"]; reason?: string };
+  /** Goes before a signal line in `stdout`. */
+  parsedSignal?: { signal: Signal["kind"]; reason?: string };
 }
 
 export interface ProviderProgressEvent {
@@ -52,11 +64,12 @@ export interface UsageLimitResult {
   resetsAt?: string;
 }
 
+/** One of rauf's own agents behind that interface. */
 export function createProvider(
   id: string,
   providerConfig: ProviderConfig = {},
   cwd = process.cwd(),
-): LLMProvider {
+): BuiltInProvider {
   const agent = resolveAgent(id, { rauf: true, options: { providerConfig } }, id);
   const disposal = new AbortController();
   const attempts = new Set<Promise<AgentResult>>();
@@ -67,11 +80,11 @@ export function createProvider(
     describeConfig: () => agent.policy,
     checkUsage: async () => limitOf((await lookUpUsage(agent, disposal.signal)) ?? readings),
 
-    async execute(prompt, { model, timeoutMinutes, signal, onProgress }) {
+    async execute(prompt, { timeoutMinutes, signal, onProgress, ...options }) {
       const attempt = runAgent(agent, {
+        ...options,
         prompt,
-        model,
-        cwd,
+        cwd: options.cwd ?? cwd,
         timeoutMs: timeoutMinutes * 60_000,
         signal: AbortSignal.any([disposal.signal, ...(signal ? [signal] : [])]),
         onActivity(activity) {
