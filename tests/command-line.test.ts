@@ -16,6 +16,7 @@ test("a mistake is exit 2 with no stack trace, and is JSON on stdout under --jso
     stdout: "",
     stderr: expect.stringContaining("list, show"),
   });
+  expect((await rauf("nonesuch", "--help")).code).toBe(2);
   expect(badValue.code).toBe(2);
   expect(badValue.stderr).toBe(
     'Error: Invalid values:\n  --priority cannot be "9". It is one of 1, 2, 3, 4.\nSee: rauf backlog add --help\n',

@@ -63,8 +63,9 @@ export function choice<const T extends string | number>(
 ) {
   // yargs refuses what is none of the choices.
   const coerce = (given: T | T[]) => {
-    const value = last(given);
-    return choices.find((candidate) => String(candidate) === value) ?? value;
+    const values = Array.isArray(given) ? given : [given];
+    const read = values.map((value) => choices.find((each) => String(each) === value) ?? value);
+    return read.find((value) => !choices.includes(value)) ?? last<T>(read);
   };
   return { operand, describe, choices, nargs: 1, coerce };
 }

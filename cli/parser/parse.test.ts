@@ -57,6 +57,7 @@ test.each([
 test.each([
   [["1", "--iteration", "3"], "Unknown flag: --iteration"],
   [["1", "--path", "cli"], "Unknown flag: --path"],
+  [["1", "--priority", "9", "--priority", "1"], "--priority cannot be"],
   [["1", "-dx"], "Unknown flag: -dx"],
   [["1", "--priority", "9"], '--priority cannot be "9". It is one of 1, 2'],
   [["1", "--iterations", "abc"], 'not "abc"'],

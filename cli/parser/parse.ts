@@ -17,13 +17,8 @@ export function parseCommandLine(words: string[], program: Program) {
   const asked: { command: Command; args: ReturnType<typeof readArguments> }[] = [];
 
   function addGroup(parser: Argv, group: string): void {
-    const members = membersOf(group, program.commands);
-    const names = members.filter(({ command }) => !command?.hidden).map(({ word }) => word);
-    // Only a line that no member has taken comes to this check.
-    parser
-      .check((argv) => argv.help ?? noSuchCommand(group, argv, names), false)
-      .fail(refusal(group));
-    for (const { word, name, command } of members) {
+    parser.fail(refusal(group));
+    for (const { word, name, command } of membersOf(group, program.commands)) {
       if (!command) {
         parser.command(word, program.groups[name] ?? "", (inner) => addGroup(inner, name));
         continue;
@@ -40,7 +35,9 @@ export function parseCommandLine(words: string[], program: Program) {
   const parser = declareGlobals(yargs()).usage(program.introduction);
   addGroup(parser, "");
   const [first = "help", ...rest] = words;
-  parser.parseSync([first === "help" ? "--help" : first, ...rest].map(markText));
+  const line = [first === "help" ? "--help" : first, ...rest].map(markText);
+  const argv = parser.parseSync(line);
+  if (asked.length === 0 && !argv.getYargsCompletions) assertKnown("", argv, program.commands);
   return asked[0];
 }
 
@@ -68,10 +65,16 @@ function readArguments(command: Command, argv: Arguments) {
   return { ...argv, ...readPositionals(command, text), backlog };
 }
 
-function noSuchCommand(group: string, argv: Arguments, names: string[]): string {
+/** Refuses a line that names no command, unless it asks for the help of a group. */
+function assertKnown(group: string, argv: Arguments, commands: Command[]): void {
   const word = unmarkText(argv._[group ? group.split(" ").length : 0]);
+  const members = membersOf(group, commands);
+  const member = members.find((each) => each.word === word);
+  if (member?.command || (word === undefined && argv.help)) return;
+  if (member) return assertKnown(member.name, argv, commands);
+  const names = members.filter(({ command }) => !command?.hidden).map((each) => each.word);
   const problem = word === undefined ? "needs a command" : `has no command ${JSON.stringify(word)}`;
-  return `${typed(group)} ${problem}. It has: ${names.join(", ")}`;
+  refusal(group)(`${typed(group)} ${problem}. It has: ${names.join(", ")}`);
 }
 
 function refusal(name: string) {
