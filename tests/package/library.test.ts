@@ -26,7 +26,7 @@ test("a program type-checks against the tarball, and holds two runs of its own p
   clone.write(path.join(app, "tsconfig.json"), { compilerOptions, files: ["main.mts"] });
   await clone.run(tool(".bin/tsc"), [], app);
 
-  const first = createProject({ items: [item("001"), item("002", { title: "Store it" })] });
+  const first = createProject({ items: [item("001"), item("002")] });
   const second = createProject({ items: [item("001", { title: "Never ends" })] });
   const { stdout } = await clone.run("node", ["main.mjs", first.dir, second.dir], app);
   expect(JSON.parse(stdout)).toEqual({

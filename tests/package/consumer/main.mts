@@ -31,7 +31,7 @@ const provider: LLMProvider = {
       });
       return { ok: false, error: { code: "STOPPED", message: "Stopped" } };
     }
-    if (prompt.includes("Store it") && !prompt.includes("Use Postgres")) {
+    if (env?.RAUF_ITEM_ID === "002" && !prompt.includes("Use Postgres")) {
       return {
         ok: true,
         value: { ...result, parsedSignal: { signal: "needs_human", reason: "Where?" } },
