@@ -14,7 +14,9 @@ import {
 } from "./conversation.ts";
 import { watchForEnd } from "./end-watch.ts";
 import { createRecorder } from "./recorder.ts";
+import { takeProvider } from "./registered-provider.ts";
 import { runCommand } from "./run-command.ts";
+import { runRegistered } from "./run-registered.ts";
 import { redactor } from "../system/secrets.ts";
 import { TranscriptWriter } from "./transcript-writer.ts";
 
@@ -62,7 +64,7 @@ export async function runAgent(agent: Agent, request: AgentRequest): Promise<Age
   try {
     if (conversationId && !continued) return lostConversation(resultOf(log, NOT_STARTED, adapter));
     if (request.signal?.aborted) return { ...resultOf(log, NOT_STARTED, adapter), conversationId };
-    const ending = await runCommand(agent, {
+    const ending = await startAgent(agent, {
       ...request,
       maxCost: hasOwnCap ? undefined : request.maxCost,
       conversation: continued?.name,
@@ -94,3 +96,9 @@ export async function runAgent(agent: Agent, request: AgentRequest): Promise<Age
     transcript.close();
   }
 }
+
+/** A provider that a program has registered runs in this process. Any other agent is a command. */
+const startAgent: typeof runCommand = (agent, launch) => {
+  const registered = takeProvider(agent.provider);
+  return registered ? runRegistered(registered, launch) : runCommand(agent, launch);
+};
