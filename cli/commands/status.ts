@@ -24,13 +24,14 @@ export const statusCommand = defineCommand({
       const { lookAtAllLoops } = await import("../view/all-loops.ts");
       return showLooks(() => lookAtAllLoops(out.colors), out, intervalMs);
     }
-    const { statusText } = await import("../view/status-text.ts");
+    // Scripts poll with --json, which needs none of the code behind the text.
+    const view = out.json ? undefined : await import("../view/status-text.ts");
     const look = (): Look => {
       const value = deriveStatus(paths, store);
       const { loopState, iteration, currentItem, activeItems, backlogSummary, health } = value;
       return {
         value,
-        text: () => statusText(paths, value, out.colors),
+        text: () => view?.statusText(paths, value, out.colors) ?? "",
         news: [
           loopState,
           iteration,

@@ -39,7 +39,6 @@ export function declareGlobals(parser: Argv): Argv {
     .version(false)
     .options(optionsOf(GLOBAL_FLAGS, "Global flags:"))
     .option("get-yargs-completions", { hidden: true, type: "boolean" })
-    .wrap(Math.min(process.stdout.columns || 100, 120))
     .exitProcess(false);
 }
 

@@ -36,6 +36,9 @@ export function parseCommandLine(words: string[], program: Program) {
   addGroup(parser, "");
   const [first = "help", ...rest] = words;
   const line = [first === "help" ? "--help" : first, ...rest].map(markText);
+  // yargs lays out the help on every start, and folding its lines is the slow part.
+  const asksForHelp = line.includes("--help") || line.includes("-h");
+  parser.wrap(asksForHelp ? Math.min(process.stdout.columns || 100, 120) : null);
   const argv = parser.parseSync(line);
   if (asked.length === 0 && !argv.getYargsCompletions) assertKnown("", argv, program.commands);
   return asked[0];

@@ -19,7 +19,9 @@ const provider: LLMProvider = {
   id: "mine",
   displayName: "Mine",
   validateCredentials: () => ({ ok: true, value: undefined }),
-  dispose: async () => void disposals++,
+  async dispose() {
+    disposals++;
+  },
   async execute(prompt, { cwd, env, signal, onProgress }) {
     const result = { stdout: "RAUF_DONE", stderr: "", exitCode: 0, timedOut: false, durationMs: 1 };
     if (folders.add(cwd).size === 2) bothStarted();
