@@ -2,9 +2,7 @@ import type { Command } from "../parser/command.ts";
 import { agentsCommand } from "./agents.ts";
 import { backlogAddCommand } from "./backlog/add.ts";
 import { backlogAnswerCommand } from "./backlog/answer.ts";
-import { backlogArchiveListCommand } from "./backlog/archive-list.ts";
-import { backlogArchivePurgeCommand } from "./backlog/archive-purge.ts";
-import { backlogArchiveViewCommand } from "./backlog/archive-view.ts";
+import { archiveCommands } from "./backlog/archive.ts";
 import { backlogDeleteCommand } from "./backlog/delete.ts";
 import { backlogEditCommand } from "./backlog/edit.ts";
 import { backlogImportCommand } from "./backlog/import.ts";
@@ -17,10 +15,7 @@ import { backlogSweepCommand } from "./backlog/sweep.ts";
 import { backlogUnblockCommand } from "./backlog/unblock.ts";
 import { backlogValidateCommand } from "./backlog/validate.ts";
 import { completionCommand } from "./completion.ts";
-import { configGetCommand } from "./config/get.ts";
-import { configListCommand } from "./config/list.ts";
-import { configSetCommand } from "./config/set.ts";
-import { configUnsetCommand } from "./config/unset.ts";
+import { configCommands } from "./config.ts";
 import { demoCommand } from "./demo.ts";
 import { doctorCommand } from "./doctor.ts";
 import { followCommand } from "./follow.ts";
@@ -34,19 +29,14 @@ import { loopRunCommand } from "./loop/run.ts";
 import { loopStopCommand } from "./loop/stop.ts";
 import { loopWaitCommand } from "./loop/wait.ts";
 import { migrateCommand } from "./migrate.ts";
-import { profileDetectCommand } from "./profile/detect.ts";
-import { profileSetCommand } from "./profile/set.ts";
-import { profileShowCommand } from "./profile/show.ts";
+import { profileCommands } from "./profile.ts";
 import { progressCommand } from "./progress.ts";
-import { projectsListCommand } from "./projects/list.ts";
-import { projectsStatusCommand } from "./projects/status.ts";
+import { projectsCommands } from "./projects.ts";
 import { reportCommand } from "./report.ts";
 import { resetCommand } from "./reset.ts";
 import { resumeCommand } from "./resume.ts";
 import { sdkHostCommand } from "./sdk-host.ts";
-import { serverStartCommand } from "./server/start.ts";
-import { serverStatusCommand } from "./server/status.ts";
-import { serverStopCommand } from "./server/stop.ts";
+import { serverCommands } from "./server.ts";
 import { statusCommand } from "./status.ts";
 import { uninstallCommand } from "./uninstall.ts";
 import { updateCommand } from "./update.ts";
@@ -60,9 +50,7 @@ export const COMMANDS: Command[] = [
   updateCommand,
   migrateCommand,
   uninstallCommand,
-  profileShowCommand,
-  profileDetectCommand,
-  profileSetCommand,
+  ...profileCommands,
   backlogListCommand,
   backlogShowCommand,
   backlogAddCommand,
@@ -76,9 +64,7 @@ export const COMMANDS: Command[] = [
   backlogRestoreCommand,
   backlogSweepCommand,
   backlogResetCommand,
-  backlogArchiveListCommand,
-  backlogArchiveViewCommand,
-  backlogArchivePurgeCommand,
+  ...archiveCommands,
   loopRunCommand,
   loopStopCommand,
   loopReviewCommand,
@@ -91,19 +77,13 @@ export const COMMANDS: Command[] = [
   progressCommand,
   reportCommand,
   loopWaitCommand,
-  projectsListCommand,
-  projectsStatusCommand,
+  ...projectsCommands,
   agentsCommand,
   doctorCommand,
   sdkHostCommand,
   inspectCommand,
-  serverStartCommand,
-  serverStopCommand,
-  serverStatusCommand,
-  configListCommand,
-  configGetCommand,
-  configSetCommand,
-  configUnsetCommand,
+  ...serverCommands,
+  ...configCommands,
   completionCommand,
   versionCommand,
 ];

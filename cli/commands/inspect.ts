@@ -1,5 +1,5 @@
 import { defineCommand } from "../parser/command.ts";
-import { announce, interruption, portFlag } from "./server/serving.ts";
+import { announce, interruption, portFlag } from "./serving.ts";
 
 export const inspectCommand = defineCommand({
   name: "inspect",

@@ -1,7 +1,7 @@
-import { plain } from "../../../schemas/text.ts";
-import type { Dashboard } from "../../../services/server/dashboard-record.ts";
-import * as flag from "../../parser/flag.ts";
-import type { Output } from "../../terminal/output.ts";
+import { plain } from "../../schemas/text.ts";
+import type { Dashboard } from "../../services/server/dashboard-record.ts";
+import * as flag from "../parser/flag.ts";
+import type { Output } from "../terminal/output.ts";
 
 export function portFlag(describe: string) {
   return flag.integer("N", describe, { min: 0, max: 65_535 });
