@@ -17,13 +17,14 @@ const KEY_LINE = /(?<![\w+/])(?!b3BlbnNzaC1rZXktdjE)[\w+/]{32,}/g;
 const PRIVATE_NAME = /secret|passw|(?:^|[_.-])(?:pass|pwd|auth|salt|dsn|webhook)(?:[_.-]|$)/i;
 const PUBLIC_NAME = /public|publishable|^vite_|^react_app_/i;
 const RANDOM = /^(?=.*\d)(?=.*[a-z])[\w+/=-]{16,}$|\/(?=\w*\d)\w{24,}/i;
-/** One plain word, a placeholder, a reference to a variable, or the frame around a key. */
+/** A plain word, a placeholder, a key's frame, a development value, a variable or a file's name. */
 const GUESSABLE = [
   /^[A-Z]?[a-z]{1,11}$/,
-  /^(?:your|change|replace|insert|todo)[ _-]|changeme|placeholder|x{6}|^<.*>$|^\$\{|^-----/i,
+  /^(?:your|change|replace|insert|todo)[ _-]|changeme|placeholder|x{6}|^<.*>$|^\$[{(]|^-----/i,
   /^(?:test|dev|development|local|dummy|fake|example|sample)(?:[_-][a-z]+)+$/,
   /^(?:password|secret|12345)\d{1,5}$/i,
-  /^\$?[A-Z]+(?:_[A-Z]+)+$/,
+  /^\$?[A-Z]+(?:_[A-Z]+)+$|^[A-Z_]+=$/,
+  /^\.{1,2}\/|^[\w./-]+\.(?:json|ya?ml|pem|key|p8|p12|txt)$/,
 ];
 
 export type Redact = (text: string) => string;

@@ -58,7 +58,10 @@ export async function screen({ scratch, top, checkout }: History, commit: Commit
   const input = await git(top, [...diff, "--diff-filter=d"]);
   const env = { GIT_INDEX_FILE: path.join(scratch, "index") };
   await git(top, ["read-tree", hash], { env });
-  await git(top, ["checkout-index", `--prefix=${directory}/`, "-z", "--stdin"], { env, input });
+  const write = ["checkout-index", `--prefix=${directory}/`, "-z", "--stdin"];
+  // A clone may lack its largest files.
+  const { ok, stderr } = await tryGit(top, write, { env, input });
+  if (!ok) console.log(`${hash.slice(0, 9)} is screened in part: ${stderr.trim()}`);
   const files = fieldsOf(input).map((path) => ({ path, isNew: added.has(path), forced: false }));
   return screenFiles({ checkout, directory, base, files, messages: [message], secrets: [] });
 }

@@ -87,6 +87,10 @@ test.each<[string, Files, string]>([
 test.each<[string, Files]>([
   ["a moved test", { "math.test.js": ADDS, "half.test.js": HALVES }],
   ["a renamed test", { "math.test.js": ADDS + HALVES.replace("halves", "divides") }],
+  [
+    "a rewritten test whose name grew",
+    { "math.test.js": `${ADDS}test("halves a number down", () => ok(half(3) < 2));` },
+  ],
   ["an edited assertion", { "math.test.js": ADDS.replace("3", "4") + HALVES }],
   [
     "a new test that is skipped",

@@ -95,6 +95,14 @@ test("what the base holds and a plain word are no secrets, and dependencies are 
   expect(await screening(unedited, { ".env.sample": USER[".env.example"] }).run()).toEqual(CLEAN);
 });
 
+test.each(["test-secret", "password123", "your-api-key", "./service-account.json", "${OTHER_KEY}"])(
+  "%s in the user's .env may stand in the work",
+  async (value) => {
+    const work = screening({ ...USER, ".env": `API_KEY=${value}` }, { "README.md": value });
+    expect(await work.run()).toEqual(CLEAN);
+  },
+);
+
 test("ignored files that show are held back, but for a lock file and a forced or changed one", async () => {
   const ignored = {
     ".env": "KEY=1",

@@ -11,7 +11,7 @@ import type { Weakening } from "./weakening.ts";
 const ASSERTION = /\b(?:assert|expect\b|exit 1)/i;
 /** Makes a JavaScript runner pass over the file's other tests. */
 const FOCUS =
-  /^\s*(?:(?:it|test|describe|context|suite)(?:\.\w+)*\.only\b|f(?:it|describe)\(["'`])/m;
+  /^[ \t]*(?:(?:it|test|describe|context|suite)(?:\.\w+)*\.only\b|f(?:it|describe)\(["'`])/m;
 
 /** Finds the tests that ran before the work, and are gone or skipped after it. */
 export async function lostTests(diff: Diff): Promise<Weakening[]> {

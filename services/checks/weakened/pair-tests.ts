@@ -30,8 +30,8 @@ export function pairTests(before: TestCase[], after: TestCase[]) {
   const renamed = (old: TestCase) => {
     const { body, title } = traitsOf(old);
     const isSame = (now: Traits) =>
-      shareIn(now.body, body) >= SAME_BODY ||
-      (now.test.file === old.file && title.size > 2 && shareIn(now.title, title) >= SAME_TITLE);
+      holds(now.body, body, SAME_BODY) ||
+      (now.test.file === old.file && title.size > 2 && holds(now.title, title, SAME_TITLE));
     return added.find((now) => isFound(old, now.test) && isSame(now))?.test;
   };
   return before.map((old) => ({ old, now: partners.get(old) ?? renamed(old) }));
@@ -55,6 +55,11 @@ function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
 }
 
-function shareIn(whole: Set<string>, part: Set<string>): number {
-  return [...part].filter((each) => whole.has(each)).length / part.size;
+function holds(whole: Set<string>, part: Set<string>, share: number): boolean {
+  let missing = 0;
+  for (const each of part) {
+    if (!whole.has(each)) missing += 1;
+    if ((part.size - missing) / part.size < share) return false;
+  }
+  return part.size > 0;
 }

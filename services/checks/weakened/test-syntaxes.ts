@@ -19,7 +19,7 @@ export const SYNTAXES: Syntax[] = [
       String.raw`[ \t]*(?:await )?(?:[xf]?it|x?test|specify|(?:Deno|t)\.test)(?!\.(?:describe|step))${MODIFIERS}\(\s*${TITLE}`,
     ),
     group: line(String.raw`[ \t]*(?:[xf]?describe|x?context|suite|test\.describe)${MODIFIERS}\(`),
-    skip: /\b(?:it|test|describe|context|suite|this|t|ctx)(?:\.\w+)*\.(?:skip|skipIf|runIf|todo|fixme|fails|failing|ignore)\b|^\s*x(?:it|test|describe|context)\(|[{,]\s*(?:skip|todo): *(?:true|["'])[^\n]*\},|\{\s*return;?\n(?!\s*\})/gm,
+    skip: /\b(?:it|test|describe|context|suite|this|t|ctx)(?:\.\w+)*\.(?:skip|skipIf|runIf|todo|fixme|fails|failing|ignore)\b|^[ \t]*x(?:it|test|describe|context)\(|[{,]\s*(?:skip|todo): *(?:true|["'])[^\n]*\},|\{\s*return;?\n(?!\s*\})/gm,
   },
   {
     files: /\.py$/,
@@ -48,7 +48,7 @@ export const SYNTAXES: Syntax[] = [
     files: /\.rb$/,
     test: line(String.raw`[ \t]*(?:x?(?:it|specify|scenario|test)[ (]+${TITLE}|def (test_\w+))`),
     group: line(String.raw`[ \t]*(?:RSpec\.)?x?(?:describe|context)\b`),
-    skip: /^\s*(?:skip|pending|x(?:it|specify|scenario|describe|context))\b|, (?::skip|skip:)/gm,
+    skip: /^[ \t]*(?:skip|pending|x(?:it|specify|scenario|describe|context))\b|, (?::skip|skip:)/gm,
   },
   {
     files: /\.(?:[ch](?:pp|xx)?|cc)$/,
