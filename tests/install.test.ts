@@ -69,3 +69,18 @@ test("init commits none of the user's files, and refuses before it writes", asyn
   expect(sandbox.read("README.md")).toBe("mine");
   expect((await sandbox.rauf("init", "--json")).json().error.code).toBe("ALREADY_INSTALLED");
 });
+
+test("an imported plan runs in parallel without a task starting before its turn", async () => {
+  const sandbox = createSandbox();
+  const needs = "case $RAUF_ITEM_ID in 002|003) ls 001.txt;; 004) ls 002.txt 003.txt;; esac";
+  const args = ["-c", `${needs} && echo done > "$RAUF_ITEM_ID.txt" && echo RAUF_DONE`];
+  sandbox.write("../home/.rauf/config.json", {
+    defaultProvider: "generic-cli",
+    providers: { "generic-cli": { binary: "sh", args } },
+  });
+  sandbox.write("../tasks.md", "- [ ] T001 A\n- [ ] T002 [P] B\n- [ ] T003 [P] C\n- [ ] T004 D\n");
+  await sandbox.rauf("install", "--test-cmd", "true");
+  await sandbox.rauf("backlog", "import", "../tasks.md");
+  const run = await sandbox.rauf("loop", "run", "--parallel", "4", "--retries", "1", "--json");
+  expect(run.json().completedCount).toBe(4);
+});

@@ -25,9 +25,9 @@ export function earlierImports(items: Item[], { file = "standard input", isTrack
       return namesakes.filter((item) => `${originOf(item)}: `.startsWith(`${origin}: `));
     });
     // Every spec has a tasks.md, so there the text must agree too.
-    const text = unwrap(entry.description ?? "");
+    const text = () => unwrap(entry.description ?? "");
     return candidates.find(
-      ({ description }) => name !== "tasks.md" || text.includes(unwrap(firstLine(description))),
+      ({ description }) => name !== "tasks.md" || text().includes(unwrap(firstLine(description))),
     );
   }
 

@@ -135,6 +135,12 @@ test("a heading is one task, with all that is below it", async () => {
   ]);
 });
 
+test("a heading's tick does not hide open boxes in silence", async () => {
+  const result = await imported("plan.md", "## Task 1: A ✅\n- [ ] Left\n## Task 2: Show ✅ marks");
+  expect(order(result)).toEqual(["Show ✅ marks"]);
+  expect(result.leftOut).toEqual([{ title: "A ✅", reason: "marked as done, but has open boxes" }]);
+});
+
 test("text outside the tasks is named if no agent can read the file", async () => {
   const outside = createBacklog().write("plan.md", HEADINGS);
   const { warnings } = await importEntries(setUp().store, readEntries(outside));

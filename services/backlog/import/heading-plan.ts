@@ -6,7 +6,7 @@ import { paragraphs } from "./wording.ts";
 
 const NAMED = /^[^\p{L}\d]*(?:(?:task|step|story|ticket) +#?|(?:T|US|TASK)-?)\d[\w.]*[\s:)—–-]*/iu;
 const NUMBERED = /^\d+(?:[.)]|(?:\.\d+)+\.?)\s+/;
-const DONE = /✅|~~|[([](?:done|completed?)[)\]]|[—–-] (?:DONE|COMPLETED?)$/iu;
+const DONE = /^✅|^~~|(?:✅|~~|[([](?:done|completed?)[)\]]|[✅—–-] (?:done|completed?))$/iu;
 const STATUS = /^[-*\s]*status[*:\s]*:[^\p{L}\n]*(\p{L}+)/imu;
 
 /** A plan whose tasks are headings, such as "Task 2: Add the form", or `undefined` for any other. */
@@ -51,10 +51,9 @@ function entryOf(task: Section, parts: Section[]): Omit<Entry, "label"> {
     parts.length > 0 ? textOf(task.blocks) : withoutFinalBoxes(task),
     ...parts.map(({ heading, blocks }) => `#### ${heading}\n\n${textOf(blocks)}`),
   );
-  const isFinished =
-    DONE.test(task.heading) ||
-    isTicked({ mark: BOX.exec(task.heading)?.[1] }) ||
-    (boxes.length > 0 && open.length === 0);
+  const isMarked = DONE.test(task.heading) || isTicked({ mark: BOX.exec(task.heading)?.[1] });
+  const done = open.length > 0 ? { reason: "marked as done, but has open boxes" } : FINISHED;
+  const isDone = isMarked || (boxes.length > 0 && open.length === 0);
   const name = withoutBold(task.heading.replace(BOX, ""));
   const { title, type } = parseTitle(name.replace(NAMED, "").replace(NUMBERED, "") || name);
   return {
@@ -63,7 +62,7 @@ function entryOf(task: Section, parts: Section[]): Omit<Entry, "label"> {
     description,
     acceptanceCriteria: open.map((box) => withoutBold(box.title)),
     place: task.heading,
-    leftOut: isFinished ? FINISHED : leftOutFor(STATUS.exec(description)?.[1] ?? ""),
+    leftOut: isDone ? done : leftOutFor(STATUS.exec(description)?.[1] ?? ""),
     formerItems: all.flatMap(({ heading, blocks }) =>
       [...blocks.flatMap(bulletsOf), ...boxesIn(blocks)].map((bullet) => ({
         place: heading,

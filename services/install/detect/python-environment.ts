@@ -38,10 +38,15 @@ function otherEnvironment(project: Project, settings: string) {
     : [".venv", "venv"].find((name) => project.has(`${name}/bin/python`));
   // A table such as `[tool.black]` configures a tool, and does not install it.
   const declarations = settings.replace(/^\[.*|^\s*profile *=.*/gm, "");
+  const features = [...listsOf(project.read("pyproject.toml"))].flatMap(([key, list]) =>
+    /^project\.optional-dependencies\.(?!dev|test|lint|typ)/.test(key) ? list : [],
+  );
   return (tool: string) => {
+    // An extra that is not for developers is a feature, which may not be installed.
+    const isFeature = features.some((list) => list.includes(tool)) && !project.ci.includes(tool);
     const isThere = venv
       ? project.has(`${venv}/bin/${tool}`)
-      : new RegExp(`\\b${tool}\\b`).test(declarations);
+      : !isFeature && new RegExp(`\\b${tool}\\b`).test(declarations);
     const python = manager ?? (venv ? `${venv}/bin/python` : "python3");
     return isThere || /pytest|unittest/.test(tool) ? python : undefined;
   };

@@ -62,6 +62,11 @@ test.each([
     "uv run --extra test python -m pytest",
   ],
   [
+    "black as a feature",
+    { "pyproject.toml": '[project.optional-dependencies]\nold = ["black"]' },
+    "",
+  ],
+  [
     "an included group",
     uv('[dependency-groups]\ndev = [{include-group = "qa"}]\nqa = ["pytest", "black"]'),
     "uv run python -m pytest && uv run python -m black --check .",
