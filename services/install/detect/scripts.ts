@@ -40,64 +40,76 @@ const UNFIT: [RegExp, string][] = [
 ];
 const ONLY_CHECKS = /(?:^|\s)(?:--check|--list-different|-[cl]|check|ci)(?=\s|$)|biome format/;
 
+type Chosen = Map<CommandName, string>;
+
 /** Chooses a script for each command, so that none runs twice. */
 export function chooseScripts(scripts: Scripts, ci: string) {
-  const { bodies, commandOf } = scripts;
-  const inCi = reach(scripts, scripts.calledIn(ci));
-  const textOf = (name: string) => bodyOfAll(scripts, name);
-  const leftOut: NonNullable<Detected["leftOut"]> = [];
-  const chosen = new Map<CommandName, string>();
-
+  const calledByCi = scripts.calledIn(ci);
+  const inCi = reach(scripts, calledByCi);
+  const reasons = new Map<string, string>();
+  const chosen: Chosen = new Map();
   for (const role of COMMAND_NAMES) {
-    const usual = NAMES[role]
-      .split(" ")
-      .flatMap((name) => [...bodies.keys()].filter((own) => own.replace(/[-_]/g, ":") === name));
-    // Under any other name, a script counts if CI runs it and its tool tells what it is for.
-    const others = [...inCi].filter((name) =>
-      role === "build" ? false : roleOf(name, bodies.get(name) ?? "") === role,
-    );
-    const candidates = [...usual.filter((name) => inCi.has(name)), ...usual, ...others];
-    const fit = candidates.find((name) => !unfitness(role, name, textOf(name)));
-    const [first] = candidates;
-    if (fit) chosen.set(role, fit);
-    else if (first) {
-      leftOut.push({
-        command: commandOf(first),
-        because: unfitness(role, first, textOf(first)) ?? "",
-      });
-    }
+    const candidates = candidatesFor(role, scripts, inCi);
+    const name = candidates.find((each) => !unfitness(role, each, scripts)) ?? candidates[0];
+    if (name === undefined) continue;
+    const flaw = unfitness(role, name, scripts);
+    if (flaw) reasons.set(name, flaw);
+    else chosen.set(role, name);
+  }
+
+  const covered = reach(scripts, [...chosen.values()]);
+  for (const name of inCi) {
+    const role = roleOf(name, scripts.bodies.get(name) ?? "");
+    if (!role || covered.has(name) || unfitness(role, name, scripts)) continue;
+    reasons.set(name, "verify takes one script of each kind");
   }
 
   const ofCi = [...chosen].flatMap(([role, name]) => (inCi.has(name) ? role : []));
-  const covered = reach(scripts, [...chosen.values()]);
-  for (const name of inCi) {
-    const role = roleOf(name, bodies.get(name) ?? "");
-    if (!role || covered.has(name) || unfitness(role, name, textOf(name))) continue;
-    leftOut.push({ command: commandOf(name), because: "verify takes one script of each kind" });
-  }
+  const once = withoutRepeats(chosen, scripts, reasons);
+  return {
+    commands: commandsOf(once, scripts, calledByCi),
+    leftOut: [...reasons].map(([name, because]) => ({ command: scripts.commandOf(name), because })),
+    text: [...once.values()].map((name) => bodyOfAll(scripts, name)).join("\n"),
+    ofCi,
+  };
+}
 
-  for (const [role, name] of [...chosen].toReversed()) {
-    const runner = [...chosen].find(([own, other]) => own !== role && runs(scripts, other, name));
-    if (!runner) continue;
-    chosen.delete(role);
-    // The script that runs the tests is the test command, whatever its name.
-    if (role === "test") chosen.set(role, runner[1]).delete(runner[0]);
-    if (runner[1] === name) continue;
-    leftOut.push({ command: commandOf(name), because: `${commandOf(runner[1])} runs it` });
-  }
-
-  const commands: Commands = Object.fromEntries(
-    [...chosen].map(([role, name]) => [role, commandOf(name)]),
+function candidatesFor(role: CommandName, { bodies }: Scripts, inCi: Set<string>): string[] {
+  const usual = NAMES[role]
+    .split(" ")
+    .flatMap((name) => [...bodies.keys()].filter((own) => own.replace(/[-_]/g, ":") === name));
+  // Under any other name, a check counts if CI runs it and its tool tells what it is for.
+  const others = [...inCi].filter(
+    (name) => role !== "build" && roleOf(name, bodies.get(name) ?? "") === role,
   );
-  // Tests that ran first would see the build of the item before.
-  const turn = (role: CommandName) => scripts.calledIn(ci).indexOf(chosen.get(role) ?? "");
+  return [...usual.filter((name) => inCi.has(name)), ...usual, ...others];
+}
+
+/** Drops each script that another one runs, and adds that to `reasons`. */
+function withoutRepeats(chosen: Chosen, scripts: Scripts, reasons: Map<string, string>): Chosen {
+  const kept = new Map(chosen);
+  for (const [role, name] of [...chosen].toReversed()) {
+    const [outerRole, outer] =
+      [...kept].find(([own, other]) => own !== role && runs(scripts, other, name)) ?? [];
+    if (!outerRole || !outer) continue;
+    // The script that runs the tests is the test command, whatever its name.
+    if (role === "test") kept.set(role, outer);
+    kept.delete(role === "test" ? outerRole : role);
+    if (outer !== name) reasons.set(name, `${scripts.commandOf(outer)} runs it`);
+  }
+  return kept;
+}
+
+function commandsOf(chosen: Chosen, scripts: Scripts, calledByCi: string[]): Commands {
+  const commands: Commands = Object.fromEntries(
+    [...chosen].map(([role, name]) => [role, scripts.commandOf(name)]),
+  );
+  const turn = (role: CommandName) => calledByCi.indexOf(chosen.get(role) ?? "");
   const buildsFirst =
     scripts.testsNeedBuild || (turn("build") >= 0 && turn("build") < turn("test"));
-  if (buildsFirst && commands.test && commands.build) {
-    Object.assign(commands, { test: `${commands.build} && ${commands.test}`, build: null });
-  }
-  const text = [...chosen.values()].map(textOf).join("\n");
-  return { commands, leftOut, text, ofCi };
+  if (!buildsFirst || !commands.test || !commands.build) return commands;
+  // Tests that ran first would see the build of the item before.
+  return { ...commands, test: `${commands.build} && ${commands.test}`, build: null };
 }
 
 function roleOf(name: string, body: string): CommandName | undefined {
@@ -106,10 +118,11 @@ function roleOf(name: string, body: string): CommandName | undefined {
   return COMMAND_NAMES.find((role) => TOOLS[role].test(body));
 }
 
-function unfitness(role: CommandName, name: string, text: string): string | undefined {
+function unfitness(role: CommandName, name: string, scripts: Scripts): string | undefined {
+  const text = bodyOfAll(scripts, name);
   const onlyChecks = role !== "format" || name.includes("check") || ONLY_CHECKS.test(text);
   // A build may well format the files that it makes.
-  const ofSources = `${text} `.replace(/--write [^&\n]*\b(dist|build|out|generated)\b/g, "");
+  const ofSources = text.replace(/--write [^&\n]*\b(dist|build|out|generated)\b/g, "");
   return (
     UNFIT.find(([rule]) => rule.test(ofSources))?.[1] ??
     (onlyChecks ? undefined : "it rewrites files")
