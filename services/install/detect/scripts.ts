@@ -1,4 +1,4 @@
-import { COMMAND_NAMES, type CommandName, type Commands, type Detected } from "./detected.ts";
+import { COMMAND_NAMES, type CommandName, type Commands } from "./detected.ts";
 
 /** A project's named commands: package scripts, Deno tasks, make targets or just recipes. */
 export interface Scripts {
