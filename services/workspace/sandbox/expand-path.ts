@@ -24,7 +24,9 @@ const DEFAULTS: Environment = {
 export function expandPath(text: string, env: Environment): string[] {
   const [, name, rest = ""] = /^\$(\w+)(.*)$/s.exec(text) ?? [];
   if (name !== undefined) {
-    const values = (env[name] || DEFAULTS[name] || "").replace(/^unix:(path=)?/, "").split(/[:,]/);
+    const values = (env[name] || DEFAULTS[name] || "")
+      .replace(/^unix:(path=)?|^\w+:\/\/.*/, "")
+      .split(/[:,]/);
     return values
       .flatMap((value) => expandPath(value, { ...env, [name]: undefined }))
       .map((file) => path.join(file, rest));

@@ -5,6 +5,7 @@ import type { Environment } from "../../../providers/provider.ts";
 import { ownCommand } from "../../process/own-command.ts";
 import { isInside, writeInPlace } from "../../system/files.ts";
 import type { Workspace } from "../workspace.ts";
+import { TOOL_FOLDERS } from "./caches.ts";
 import { expandPath, realPath } from "./expand-path.ts";
 import { inOrder, type Rule, ruleAt } from "./rules.ts";
 
@@ -22,7 +23,10 @@ const DATABASES = ["/run/postgresql", "/run/mysqld", "/run/redis", "/run/mongodb
 /** bubblewrap's arguments for the file system that the rules describe. */
 export function mountArguments(workspace: Workspace, rules: Rule[], env: Environment): string[] {
   const isStrict = workspace.settings.sandbox === "strict";
-  const needed = [...SYSTEM, ...(isStrict ? [] : DATABASES), ...programFolders(env)];
+  const downloads = TOOL_FOLDERS.flatMap(({ readable = [] }) => readable);
+  const needed = [...SYSTEM, ...(isStrict ? [] : DATABASES), ...downloads]
+    .flatMap((text) => expandPath(text, env))
+    .concat(programFolders(env), realPath("/etc/resolv.conf") ?? []);
   const shown = inOrder([...stillShown(rules, needed), ...rules]);
   const mounts = withPinnedFolders(overCheckout(workspace, shown));
   const empty = ownFile(workspace, "empty", "");
@@ -40,10 +44,11 @@ export function mountArguments(workspace: Workspace, rules: Rule[], env: Environ
 function programFolders(env: Environment): string[] {
   const own = ownCommand();
   const programs = [own.binary, ...own.args].map((file) => path.dirname(file));
-  const installations = [...expandPath("$PATH", env), ...programs].map((folder) =>
-    folder.replace(/(?<=\/node_modules)\/.*|\/bin$/, ""),
-  );
-  return [...installations, realPath("/etc/resolv.conf") ?? ""].filter(Boolean);
+  return [...expandPath("$PATH", env), ...programs].flatMap((folder) => [
+    folder,
+    // A program needs the rest of its installation.
+    folder.replace(/(?<=\/node_modules)\/.*|(?<=.)\/bin$/, ""),
+  ]);
 }
 
 function stillShown(rules: Rule[], files: string[]): Rule[] {

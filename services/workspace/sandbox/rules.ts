@@ -44,15 +44,20 @@ export function rulesFor(workspace: Workspace, env: Environment, agent: AgentPat
   [...paths(wanted), ...writable].forEach(makeFolder);
   const otherLogins = paths(AGENT_LOGINS).filter((file) => !writable.includes(path.dirname(file)));
 
-  return inOrder([
+  const basics = [
     ...rules("read", [homedir()]),
     ...rules("write", ["/tmp", "/var/tmp", tmpdir(), "$TMPDIR"]),
-    ...TOOL_FOLDERS.flatMap(({ replaced, shared, readable }) => [
-      ...rules("write", replaced).map(withOwnFolder),
+  ];
+  // People set such variables as KUBECONFIG to /dev/null, and XDG_RUNTIME_DIR to /tmp.
+  const canCover = ({ path: file }: Rule) =>
+    !isInside("/dev", file) && !basics.some((rule) => rule.path === file);
+  return inOrder([
+    ...basics,
+    ...TOOL_FOLDERS.flatMap(({ replaced, shared }) => [
+      ...rules("write", replaced).filter(canCover).map(withOwnFolder),
       ...rules("write", shared),
-      ...rules("read", readable),
     ]),
-    ...rules("none", [...hiddenPaths(), ...otherLogins]),
+    ...rules("none", [...hiddenPaths(), ...otherLogins]).filter(canCover),
     ...rules("read", [...read, ...sockets, ...(agent.read ?? [])]),
     ...rules("write", state),
     ...rules("read", agent.frozen),

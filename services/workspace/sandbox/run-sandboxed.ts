@@ -23,7 +23,7 @@ export async function runSandboxed(
   if (sandbox.kind === "none") return runProcess(given);
 
   const variables = [...(sandboxAllow.env ?? []), ...(needs?.variables ?? [])];
-  const added = { ...toolVariables(workspace), ...given.env };
+  const added = { ...given.env, ...toolVariables(workspace, { ...process.env, ...given.env }) };
   const request = { ...given, env: { ...withoutCredentials(variables), ...added } };
   // The hidden variables are still here, since they say which files to hide.
   const env = { ...process.env, ...added };

@@ -6,15 +6,24 @@ import { expandPath } from "./expand-path.ts";
 import { findProgram } from "./find-program.ts";
 
 /** Settings that some tools need where HOME is read-only, and no hard link can cross a mount. */
-export function toolVariables(workspace: Workspace): Environment {
-  const variables = {
-    CHROME_CONFIG_HOME: expandPath("$XDG_CACHE_HOME/chrome", process.env)[0],
+export function toolVariables(workspace: Workspace, env: Environment): Environment {
+  const defaults = {
+    CHROME_CONFIG_HOME: expandPath("$XDG_CACHE_HOME/chrome", env)[0],
     UV_LINK_MODE: "copy",
     pnpm_config_store_dir: findProgram("pnpm") && pnpmStore(workspace),
   };
-  return Object.fromEntries(
-    Object.entries(variables).map(([name, value]) => [name, process.env[name] ?? value]),
-  );
+  const unset = Object.entries(defaults).filter(([name]) => env[name] === undefined);
+  return { ...Object.fromEntries(unset), ...withoutSigning(env) };
+}
+
+/** The keys are hidden, so each commit of an agent's or a test's would fail for a user who signs. */
+function withoutSigning(env: Environment): Environment {
+  const first = Number(env.GIT_CONFIG_COUNT ?? 0);
+  const entries = ["commit.gpgSign", "tag.gpgSign"].flatMap((key, index) => [
+    [`GIT_CONFIG_KEY_${first + index}`, key],
+    [`GIT_CONFIG_VALUE_${first + index}`, "false"],
+  ]);
+  return { ...Object.fromEntries(entries), GIT_CONFIG_COUNT: String(first + 2) };
 }
 
 /** Unless it is told, pnpm starts a store in the workspace and refuses the copied `node_modules`. */
