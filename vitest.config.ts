@@ -9,6 +9,8 @@ export default defineConfig({
       "tests/agents/**",
       "tests/browser/**",
       "tests/package/**",
+      "tests/sandbox/**",
+      "tests/forge/**",
     ],
     globalSetup: "tests/support/build.ts",
     testTimeout: 60_000,

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { isLive } from "../schemas/state.ts";
 import * as facts from "../tests/support/chart-facts.ts";
 import { type Pending, World } from "../tests/support/chart-world.ts";
-import { failure } from "./failure.ts";
+import { failure } from "./item/failure.ts";
 
 const { AGENT, HOUR, limit, LOGGED_OUT, OUTAGE } = facts;
 const [STALE, CHANGED] = [{ kind: "stale" }, { kind: "changed" }];
@@ -123,7 +123,7 @@ it("any snapshot survives JSON, and a new runner brings it to rest without an er
 
 it("the budget and the slots are never overdrawn, and no item has two slots", () => {
   forAnyHistory(3, ANYTHING, {
-    always({ state: { iteration, maxIterations, activeItems }, options: { parallel = 1 } }) {
+    always({ state: { iteration, maxIterations, activeItems }, options: { parallel } }) {
       const distinct = (key: string) => new Set(activeItems.map((active) => active[key])).size;
       expect({
         inBudget: iteration >= 0 && iteration <= maxIterations,

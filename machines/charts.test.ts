@@ -2,9 +2,9 @@ import { describe, expect, it } from "vitest";
 import { AGENT, HOUR, limit, LOGGED_OUT, OUTAGE, START } from "../tests/support/chart-facts.ts";
 import { visited, World } from "../tests/support/chart-world.ts";
 import { item } from "../tests/support/project.ts";
-import { failure } from "./failure.ts";
-import { itemMachine } from "./item-machine.ts";
-import { loopMachine } from "./loop-machine.ts";
+import { failure } from "./item/failure.ts";
+import { itemMachine } from "./item/item-machine.ts";
+import { loopMachine } from "./loop/loop-machine.ts";
 
 const TWO = [item("1"), item("2")];
 const RED = { kind: "failed", failure: failure("verify", "Verify failed.", "1 test fails") };

@@ -108,3 +108,5 @@ export interface Transcript extends TranscriptHeader {
   file: string;
   entries: TranscriptEntry[];
 }
+
+export type ReviewFindings = z.infer<typeof reviewPayloadSchema>;

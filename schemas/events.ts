@@ -4,6 +4,9 @@ import { spendSchema } from "./agent.ts";
 export const EVENTS_SCHEMA_VERSION = "1";
 
 const itemId = z.string();
+/** The review's events have the `itemId` "review", which an item may have too. */
+const agentOf = { itemId, review: z.boolean().optional() };
+const worker = z.string().optional();
 const limitType = z.enum(["5h", "7d"]);
 const tails = { stdoutTail: z.string().optional(), stderrTail: z.string().optional() };
 
@@ -19,6 +22,8 @@ export const eventBodySchema = z.discriminatedUnion("type", [
     branch: z.string().optional(),
     parallel: z.int().optional(),
     restored: z.boolean().optional(),
+    eager: z.boolean().optional(),
+    sandbox: z.object({ active: z.boolean(), message: z.string() }).optional(),
   }),
   event("iteration_start", { iteration: z.int(), maxIterations: z.int() }),
   event("item_selected", {
@@ -27,16 +32,21 @@ export const eventBodySchema = z.discriminatedUnion("type", [
     priority: z.int(),
     slot: z.int().optional(),
     attempt: z.int().optional(),
+    /** Its dependencies that have not landed yet. */
+    buildsOn: z.array(itemId).optional(),
   }),
   event("llm_spawned", {
-    itemId,
+    ...agentOf,
     provider: z.string(),
     model: z.string().optional(),
     timeoutMinutes: z.number(),
     policy: z.string().optional(),
+    /** It continues the conversation of an earlier attempt. */
+    continued: z.boolean().optional(),
+    worker,
   }),
   event("llm_exited", {
-    itemId,
+    ...agentOf,
     provider: z.string(),
     exitCode: z.int(),
     timedOut: z.boolean(),
@@ -44,11 +54,16 @@ export const eventBodySchema = z.discriminatedUnion("type", [
     ...spendSchema.partial().shape,
   }),
   event("signal_parsed", {
-    itemId,
+    ...agentOf,
     signal: z.enum(["done", "blocked", "needs_human", "review", "none"]),
     reason: z.string().optional(),
   }),
-  event("verify_started", { itemId, command: z.string(), baseline: z.boolean().optional() }),
+  event("verify_started", {
+    itemId,
+    command: z.string(),
+    baseline: z.boolean().optional(),
+    worker,
+  }),
   event("verify_finished", {
     itemId,
     passed: z.boolean(),
@@ -67,6 +82,8 @@ export const eventBodySchema = z.discriminatedUnion("type", [
     totalCount: z.int().optional(),
     summary: z.string().optional(),
     verified: z.boolean().optional(),
+    /** What the checks want a human to know. */
+    notes: z.array(z.string()).optional(),
     ...spendSchema.partial().shape,
   }),
   event("item_blocked", { itemId, reason: z.string(), deferred: z.boolean().optional(), ...tails }),
@@ -74,6 +91,10 @@ export const eventBodySchema = z.discriminatedUnion("type", [
     itemId,
     attempt: z.int(),
     maxRetries: z.int(),
+    /** The attempts that count towards `maxRetries`. A conflict and a new wording do not. */
+    failures: z.int().optional(),
+    conflict: z.boolean().optional(),
+    reworded: z.boolean().optional(),
     reason: z.string().optional(),
     ...tails,
   }),
@@ -88,12 +109,21 @@ export const eventBodySchema = z.discriminatedUnion("type", [
     resetsAt: z.string().optional(),
   }),
   event("usage_limit_cleared", { limitType, provider: z.string().optional() }),
+  event("backoff_start", {
+    provider: z.string(),
+    reason: z.string(),
+    until: z.string(),
+    /** It is the first wait of an outage. */
+    outageBegins: z.boolean().optional(),
+  }),
   event("sleep_start", { sleepUntil: z.string(), reason: z.string() }),
   event("sleep_end", {}),
   event("loop_completed", {
     completedCount: z.int(),
     blockedCount: z.int(),
     needsHumanCount: z.int().optional(),
+    /** For clients that know only the contract's endings. `loop_limited` follows. */
+    limited: z.boolean().optional(),
   }),
   event("loop_limited", {
     status: z.enum(["limit_reached", "weekly_limit", "paused_usage_limit"]),
@@ -106,25 +136,25 @@ export const eventBodySchema = z.discriminatedUnion("type", [
   event("review_completed", { itemsCreated: z.int(), summary: z.string() }),
   event("review_failed", { reason: z.string() }),
   event("llm_tool_activity", {
-    itemId,
+    ...agentOf,
     toolName: z.string(),
     phase: z.enum(["start", "end"]),
     detail: z.string().optional(),
   }),
-  event("llm_token_update", { itemId, inputTokens: z.number(), outputTokens: z.number() }),
+  event("llm_token_update", { ...agentOf, inputTokens: z.number(), outputTokens: z.number() }),
   event("llm_progress", {
-    itemId,
+    ...agentOf,
     progressType: z.enum(["tool_use", "thinking", "text", "error"]),
     detail: z.string(),
   }),
-  event("llm_stuck_warning", { itemId, silentMs: z.number() }),
+  event("llm_stuck_warning", { ...agentOf, silentMs: z.number() }),
   event("notice", {
     level: z.enum(["info", "warning"]),
     message: z.string(),
     itemId: itemId.optional(),
   }),
   event("state_changed", {
-    machine: z.enum(["loop", "item"]),
+    machine: z.enum(["loop", "item", "queue"]),
     /** A state's path in its chart, such as `running.dispatching`. Empty when an item begins. */
     from: z.string(),
     to: z.string(),
@@ -159,8 +189,10 @@ export const ENDING_TYPES = [
   "loop_error",
 ] as const;
 
-export function endsRun({ type }: EventBody): boolean {
-  return ENDING_TYPES.some((ending) => ending === type);
+export function endsRun(event: EventBody): boolean {
+  return (
+    ENDING_TYPES.some((ending) => ending === event.type) && !("limited" in event && event.limited)
+  );
 }
 
 /** A shorter sleep is a back-off, which needs nobody's attention. */

@@ -30,3 +30,9 @@ export function summarize(items: Item[]): BacklogSummary {
     total: items.length,
   };
 }
+
+/** When the first of these items was done, or `Infinity` if none says. */
+export function firstCompletion(items: Item[]): number {
+  const times = items.map(({ completedAt }) => Date.parse(completedAt ?? "") || Infinity);
+  return times.reduce((first, time) => Math.min(first, time), Infinity);
+}

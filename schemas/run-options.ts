@@ -43,17 +43,27 @@ export const runFlagsSchema = z.object({
 /** The settings of one run, fixed at its start. They hold no provider configuration. */
 export const runOptionsSchema = z.object({
   maxIterations: count,
+  /** Nobody has named a number of iterations, so it follows the backlog. */
+  budgetGrows: z.boolean(),
   maxRetries: count,
   sessionTimeoutMinutes: z.number(),
   verifyTimeoutMinutes: z.number(),
   provider: z.string(),
   model: z.string().optional(),
+  escalateModel: z.string().optional(),
+  effort: z.string().optional(),
   ignoreItemModel: z.boolean(),
+  continueConversations: z.boolean(),
   /** Empty when nothing is checked. */
   verifyCommand: z.string(),
-  setupCommand: z.string(),
-  /** Absent when the run works in the user's checkout. */
-  parallel: count.optional(),
+  verifyJobs: count.optional(),
+  sandbox: sandboxModeSchema,
+  parallel: count,
+  eager: z.boolean(),
+  /** The only items to run, with their dependencies. */
+  items: z.array(z.string()).optional(),
+  /** No attempt starts after this time. */
+  until: z.string().optional(),
   /** `fix` works the review's new items, `only` leaves them pending, `alone` runs no items at all. */
   review: z.enum(["off", "fix", "only", "alone"]),
   pauseOnNeedsHuman: z.boolean(),
@@ -61,7 +71,9 @@ export const runOptionsSchema = z.object({
   sleepOnLimit: z.boolean(),
   circuitBreakerThreshold: count,
   backoffSeconds: z.number(),
+  maxOutageHours: z.number(),
   maxCost: z.number().optional(),
+  maxTokens: z.number().optional(),
   maxUsage: z.number().optional(),
   fallbackAgent: z.string().optional(),
 });

@@ -4,8 +4,8 @@ import { acquireRunLock, inspectLock } from "../store/run-lock.ts";
 import type { BacklogStore } from "./store.ts";
 
 /**
- * Runs `task` while no run can, and refuses if one is live or has crashed. A run would take a new
- * archive file for an agent's edit, and it needs its done items to recover and to review.
+ * Runs `task` while no run can, and refuses if one is live or has crashed. A run needs its done
+ * items to recover and to review.
  */
 export async function betweenRuns<T>(store: BacklogStore, task: () => Promise<T>): Promise<T> {
   const { paths } = store;

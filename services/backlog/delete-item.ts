@@ -1,7 +1,6 @@
 import { RaufError } from "../../schemas/error.ts";
 import { dependenciesOf } from "../../schemas/item-facts.ts";
-import { allParked } from "../store/parked.ts";
-import { retireParked } from "../store/retire-parked.ts";
+import { retireWork } from "../store/parked.ts";
 import { commandFor } from "../store/paths.ts";
 import { archivedIds } from "./archive.ts";
 import { assertNotInFlight } from "./edit-item.ts";
@@ -36,5 +35,5 @@ export async function deleteItem(store: BacklogStore, id: string): Promise<void>
     retireId(store.paths, id);
     return { ...backlog, items };
   });
-  await retireParked(store.paths, await allParked(store.paths), [deleted]);
+  await retireWork(store.paths, deleted, { landed: false });
 }

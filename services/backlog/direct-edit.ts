@@ -1,9 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Backlog, Item } from "../../schemas/backlog.ts";
 
-const RUNNER_FIELDS = ["status", "completedAt", "blockedReason", "needsHuman", "deferred"] as const;
+const RUNNER_FIELDS = [
+  "status",
+  "completedAt",
+  "blockedReason",
+  "needsHuman",
+  "deferred",
+  "parkedWork",
+] as const;
 
-/** Takes from an edited file what a run accepts: new items, and new wording for items not in flight. */
+/** Takes from an edited file what a run accepts: new items, and new wording. */
 export function acceptDirectEdit(trusted: Backlog, edited: Backlog) {
   if (isDeepStrictEqual(trusted, edited))
     return { backlog: trusted, rejected: [], diverged: false };
@@ -20,9 +27,7 @@ export function acceptDirectEdit(trusted: Backlog, edited: Backlog) {
     if (!edit) rejected.push(`item ${item.id} was removed`);
     else if (edit.status !== item.status)
       rejected.push(`item ${item.id} was set to ${edit.status}`);
-    else if (item.status !== "in_progress") return withRunnerFields(edit, item);
-    else if (!isDeepStrictEqual(edit, item))
-      rejected.push(`item ${item.id} was changed while it ran`);
+    else return withRunnerFields(edit, item);
     return item;
   });
   const added = [...unseen.values()].map((item): Item => {

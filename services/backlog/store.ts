@@ -4,6 +4,7 @@ import { type Backlog, backlogSchema } from "../../schemas/backlog.ts";
 import { messageOf, RaufError } from "../../schemas/error.ts";
 import { shellWord } from "../../schemas/text.ts";
 import type { BacklogPaths } from "../store/paths.ts";
+import { inspectLock } from "../store/run-lock.ts";
 import { appendLogLine } from "../store/text-log.ts";
 import { withLock } from "../process/file-lock.ts";
 import {
@@ -14,10 +15,9 @@ import {
   timeName,
   writeAtomic,
 } from "../system/files.ts";
-import { readJsonFile } from "../system/json-file.ts";
+import { formatJson, readJsonFile, readOwnJson } from "../system/json-file.ts";
 import { createMutex } from "../system/mutex.ts";
 import { acceptDirectEdit } from "./direct-edit.ts";
-import { formatBacklog } from "./format-backlog.ts";
 
 const REJECTED_FILES_KEPT = 20;
 
@@ -31,7 +31,7 @@ interface Reading {
 
 /**
  * One backlog file. From the start of a run to its orderly end there is also a copy under the git
- * directory, and that copy decides every status. Treat what it returns as immutable.
+ * directory. While the run lives, that copy decides every status. Treat what it returns as immutable.
  */
 export class BacklogStore {
   readonly paths: BacklogPaths;
@@ -44,7 +44,7 @@ export class BacklogStore {
 
   constructor(paths: BacklogPaths, report = (message: string) => appendLogLine(paths, message)) {
     this.paths = paths;
-    this.#copy = path.join(paths.privateDir, "trusted-backlog.json");
+    this.#copy = paths.runsBacklog;
     this.#report = report;
   }
 
@@ -77,8 +77,15 @@ export class BacklogStore {
       if (this.isGuarded()) return;
       const version = fingerprint(this.paths.backlog);
       const reading = this.#read();
-      writeAtomic(this.#copy, formatBacklog(reading.backlog));
+      writeAtomic(this.#copy, formatJson(reading.backlog));
       if (fingerprint(this.paths.backlog) === version) this.#remember(reading);
+    });
+  }
+
+  /** For the runner that follows a crash, before it takes the run lock: what the user has made of the file since stands. */
+  adoptFile(): Promise<void> {
+    return this.#locked(() => {
+      if (this.isGuarded() && !inspectLock(this.paths).alive) this.#write(this.read());
     });
   }
 
@@ -88,7 +95,7 @@ export class BacklogStore {
   }
 
   #locked<T>(task: () => T | Promise<T>): Promise<T> {
-    return this.#inTurn(() => withLock(path.join(this.paths.privateDir, "backlog.lock"), task));
+    return this.#inTurn(() => withLock(this.paths.backlogLock, task));
   }
 
   #read(): Reading {
@@ -101,10 +108,13 @@ export class BacklogStore {
   }
 
   #load(): Reading {
-    const trusted = readJsonFile(this.#copy, backlogSchema);
+    const trusted = readOwnJson(this.#copy, backlogSchema);
     if (!trusted) return { backlog: this.#parseFile(), rejected: [], diverged: false };
     try {
-      return acceptDirectEdit(trusted, this.#parseFile());
+      const backlog = this.#parseFile();
+      return inspectLock(this.paths).alive
+        ? acceptDirectEdit(trusted, backlog)
+        : { backlog, rejected: [], diverged: false };
     } catch (error) {
       if (!(error instanceof RaufError)) throw error;
       const problem = error.code === "FILE_NOT_FOUND" ? "the file was deleted" : messageOf(error);
@@ -124,7 +134,7 @@ export class BacklogStore {
   #readAndReport(): Reading {
     const reading = this.#read();
     if (reading.rejected.length === 0) return reading;
-    const folder = path.join(this.paths.privateDir, "rejected");
+    const folder = this.paths.rejectedEdits;
     const saved = path.join(folder, `${timeName()}.json`);
     const exists = existsSync(this.paths.backlog);
     if (exists) {
@@ -140,12 +150,11 @@ export class BacklogStore {
   }
 
   #write(backlog: Backlog): void {
-    const content = formatBacklog(backlog);
-    const guarded = this.isGuarded();
-    if (guarded) writeAtomic(this.#copy, content);
+    const content = formatJson(backlog);
     this.#keepBackup();
-    // While the copy exists, it repairs a file that a power cut has torn.
-    writeAtomic(this.paths.backlog, content, { sync: !guarded });
+    writeAtomic(this.paths.backlog, content);
+    // After a crash or a power cut the file decides, so it is written first.
+    if (this.isGuarded()) writeAtomic(this.#copy, content, { sync: false });
     this.#remember({ backlog, rejected: [], diverged: false });
   }
 

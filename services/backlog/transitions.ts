@@ -21,7 +21,13 @@ export function withStatus(item: Item, status: ItemStatus, block: Block = {}): I
   }
   const { blockedReason: _reason, needsHuman: _needsHuman, deferred: _deferred, ...rest } = item;
   if (status === "done") {
-    const { humanAnswer: _answer, answeredQuestion: _question, ...finished } = rest;
+    const {
+      humanAnswer: _answer,
+      answeredQuestion: _question,
+      earlierAnswers: _earlier,
+      parkedWork: _work,
+      ...finished
+    } = rest;
     return { ...finished, status, completedAt: new Date().toISOString() };
   }
   return { ...rest, status, ...(item.completedAt ? { completedAt: null } : {}), ...block };

@@ -14,7 +14,13 @@ export function withAnswer(backlog: Backlog, id: string, text: string): Backlog 
   }
   return changeItem(backlog, id, (item) => {
     assertBlocked(item, "answered");
-    const { answeredQuestion: _earlier, ...pending } = withStatus(item, "pending");
+    const { answeredQuestion, humanAnswer, ...pending } = withStatus(item, "pending");
+    if (humanAnswer !== undefined) {
+      pending.earlierAnswers = [
+        ...(item.earlierAnswers ?? []),
+        { question: answeredQuestion, answer: humanAnswer },
+      ];
+    }
     const question = item.blockedReason ? { answeredQuestion: item.blockedReason } : {};
     return { ...pending, ...question, humanAnswer: text };
   });

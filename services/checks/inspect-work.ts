@@ -1,7 +1,7 @@
 import type { Item } from "../../schemas/backlog.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { someOf } from "../git/survey.ts";
-import type { Work } from "../git/trees.ts";
+import { someOf } from "../../schemas/text.ts";
+import type { Patch } from "../git/trees.ts";
 import { readDiff } from "./tree/diff.ts";
 import { protectedPaths } from "./tree/protected-paths.ts";
 import { weakenedTests } from "./weakened/weakened-tests.ts";
@@ -11,7 +11,7 @@ const RAUF_FILE = /(?:^|\/)\.rauf\//;
 export interface InspectRequest {
   checkout: Checkout;
   projectPath: string;
-  work: Work;
+  work: Patch;
   item: Item;
   /** `options.protect`. */
   protect: string[];

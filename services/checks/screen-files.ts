@@ -1,5 +1,5 @@
 import type { Checkout } from "../git/checkout.ts";
-import { someOf } from "../git/survey.ts";
+import { someOf } from "../../schemas/text.ts";
 import { groupBy } from "../system/group-by.ts";
 import { dependencyFolders } from "./files/dependency-folders.ts";
 import { ignoredCopies } from "./files/ignored-copies.ts";

@@ -1,7 +1,7 @@
 import { RaufError } from "../../schemas/error.ts";
 
 export interface Check {
-  subject: "git" | "project" | "backlog" | "agent" | "billing" | "verify" | "lock";
+  subject: "git" | "project" | "backlog" | "agent" | "billing" | "verify" | "sandbox" | "lock";
   /** A problem would stop a run; a warning would not. */
   status: "ok" | "warning" | "problem";
   /** What was found. Unless all is well, it ends with the fix. */

@@ -11,11 +11,12 @@ import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { requireMarker } from "../store/settings.ts";
 import { resolveOptions } from "../run/options.ts";
 import { inspectLock } from "../store/run-lock.ts";
+import { sandboxStatus } from "../workspace/sandbox/status.ts";
 import { checkAgents } from "./agents.ts";
 import { type Check, examine, type Finding, ok, problem, warning } from "./check.ts";
 import { checkVerifyCommand } from "./verify-command.ts";
 
-/** Everything that would stop or weaken a run, each with its fix. Only `runVerify` can change a file. */
+/** Everything that would stop or weaken a run, each with its fix. It changes nothing in the checkout. */
 export async function diagnose(
   paths: BacklogPaths,
   request: { agent?: string; runVerify: boolean },
@@ -26,7 +27,7 @@ export async function diagnose(
   const marker = found instanceof RaufError ? undefined : found;
   const backlog = valueOrFault(() => new BacklogStore(paths).read());
   const items = backlog instanceof RaufError ? [] : backlog.items;
-  const options = () => resolveOptions(paths, marker ?? { rauf: true }, { agent }, items);
+  const options = () => resolveOptions(marker ?? { rauf: true }, { agent }, items);
 
   const checks = await Promise.all([
     examine("git", () => checkGit(paths, lock)),
@@ -43,15 +44,25 @@ export async function diagnose(
     }),
     examine("agent", () => checkAgents(marker, options(), items, paths.projectPath)),
     examine("verify", async () =>
-      marker ? [await checkVerifyCommand(paths, marker, request.runVerify && !lock.alive)] : [],
+      marker
+        ? [await checkVerifyCommand(paths, marker, options(), request.runVerify && !lock.alive)]
+        : [],
     ),
+    examine("sandbox", async () => {
+      const { sandbox } = options();
+      const { active, message } = await sandboxStatus({
+        sandbox,
+        sandboxAllow: marker?.options?.sandboxAllow ?? {},
+      });
+      return [active ? ok(message) : warning(message)];
+    }),
     examine("lock", () => [checkLock(paths, lock)]),
   ]);
   return checks.flat();
 }
 
 async function checkGit(paths: BacklogPaths, lock: LockSummary): Promise<Finding[]> {
-  // While a run holds the checkout, alive or dead, the uncommitted files are the run's.
+  // A run, live or cut short, goes on beside uncommitted edits.
   const problems = (await gitProblems(paths)).filter(
     ({ details }) => !(lock.present && details?.files),
   );

@@ -1,9 +1,16 @@
 import type { Marker } from "../../schemas/marker.ts";
-import { oneLine, shellWord, tailOf } from "../../schemas/text.ts";
-import { redactor } from "../system/secrets.ts";
+import { describeFailure } from "../../machines/item/failure.ts";
+import type { RunOptions } from "../../schemas/run-options.ts";
+import { oneLine, shellWord } from "../../schemas/text.ts";
+import { adviceOnRedBase } from "../attempt/red-base.ts";
+import { siteOf } from "../attempt/site.ts";
+import { verifyCommit } from "../attempt/verify-commit.ts";
+import { statusOf } from "../git/status.ts";
 import { runShell } from "../process/run-shell.ts";
+import { NO_VERIFY_COMMAND } from "../run/options.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
-import { NO_VERIFY_COMMAND, verifySettings } from "../run/options.ts";
+import { acquireRunLock } from "../store/run-lock.ts";
+import { verifyWorkspace } from "../workspace/pool.ts";
 import { type Finding, ok, problem, warning } from "./check.ts";
 
 const FIX = "correct profile.verify in .rauf.json";
@@ -12,9 +19,10 @@ const FIX = "correct profile.verify in .rauf.json";
 export async function checkVerifyCommand(
   paths: BacklogPaths,
   marker: Marker,
+  options: RunOptions,
   run: boolean,
 ): Promise<Finding> {
-  const { command, timeoutMinutes } = verifySettings(marker);
+  const { verifyCommand: command, verifyTimeoutMinutes: timeoutMinutes } = options;
   if (command === "") return warning(NO_VERIFY_COMMAND);
   const timeoutMs = timeoutMinutes * 60_000;
   const shell = (script: string) => runShell(script, { cwd: paths.projectPath, timeoutMs });
@@ -29,8 +37,40 @@ export async function checkVerifyCommand(
   }
   if (!run)
     return ok(`${shown} (not run; to try it: ${commandFor(paths, "doctor", "--run-verify")})`);
-  const { passed, ending, outputTail, durationMs } = await shell(command);
-  if (passed) return ok(`${shown} passed in ${(durationMs / 1000).toFixed(1)} s.`);
-  const output = tailOf(redactor()(outputTail), 1000);
-  return problem(`${shown} ${ending}. Make it pass, or ${FIX}.\n${output}`.trim());
+  const lock = acquireRunLock(paths);
+  return runInWorkspace(paths, marker, options).finally(lock.release);
+}
+
+/** In the workspace that a run would use, which is then ready for it. */
+async function runInWorkspace(
+  paths: BacklogPaths,
+  marker: Marker,
+  options: RunOptions,
+): Promise<Finding> {
+  const { verifyCommand: command, parallel } = options;
+  const site = siteOf(paths, marker, options);
+  const { head: commit, branch } = await statusOf(site.checkout.top);
+  if (commit === undefined)
+    return warning("Verify runs on a commit, and there is none yet. Commit the project first.");
+  const workspace = verifyWorkspace(site, 0, parallel);
+  const began = Date.now();
+  const result = await verifyCommit(site, workspace, {
+    itemId: "doctor",
+    branch,
+    commit,
+    onto: commit,
+    command,
+    baseline: true,
+  });
+  if (result.kind !== "failed")
+    return ok(
+      `${oneLine(command)} passed in a workspace, in ${((Date.now() - began) / 1000).toFixed(1)} s.`,
+    );
+  return problem(
+    [
+      describeFailure(result.failure),
+      ...(await adviceOnRedBase(workspace)),
+      `Make it pass, or ${FIX}.`,
+    ].join("\n"),
+  );
 }

@@ -33,11 +33,13 @@ function sentence(event: EventBody): string | undefined {
     case "verify_finished":
       return `Verify ${event.passed ? "passed" : "failed"} for ${verified(event)} in ${formatDuration(event.durationMs)}`;
     case "item_completed":
-      return `Item ${event.itemId} completed: ${event.title}`;
+      return `Item ${event.itemId} completed: ${event.title}${after(". ", event.notes?.join(" "))}`;
     case "item_blocked":
       return `Item ${event.itemId} blocked: ${event.deferred ? "(deferred) " : ""}${event.reason}`;
     case "item_retried":
-      return `Item ${event.itemId} failed attempt ${event.attempt} of ${event.maxRetries}${after(": ", event.reason)}`;
+      if (event.conflict || event.reworded)
+        return `Item ${event.itemId} goes back to its agent${after(": ", event.reason)}`;
+      return `Item ${event.itemId} failed attempt ${event.failures ?? event.attempt} of ${event.maxRetries}${after(": ", event.reason)}`;
     case "item_requeued":
       return `Item ${event.itemId} is pending again: ${event.reason}`;
     case "item_parked":
@@ -48,6 +50,8 @@ function sentence(event: EventBody): string | undefined {
       return `The ${WINDOWS[event.limitType]} usage limit${after(" of ", event.provider)} is reached${after("; it resets at ", event.resetsAt && formatTime(event.resetsAt))}`;
     case "usage_limit_cleared":
       return `The ${WINDOWS[event.limitType]} usage limit${after(" of ", event.provider)} has reset`;
+    case "backoff_start":
+      return `Waiting until ${formatTime(event.until)}, and charging no item: ${event.reason}`;
     case "sleep_start":
       return `Sleeping until ${formatTime(event.sleepUntil)}: ${event.reason}`;
     case "sleep_end":
@@ -63,6 +67,7 @@ function sentence(event: EventBody): string | undefined {
     case "notice":
       return `${event.level === "warning" ? "Warning" : "Note"}: ${event.message}`;
     case "loop_completed":
+      if (event.limited) return undefined;
       return `Loop completed: ${event.completedCount} done, ${event.blockedCount} blocked${event.needsHumanCount ? `, ${event.needsHumanCount} awaiting an answer` : ""}`;
     case "loop_paused":
       return `Loop paused: item ${event.itemId} awaits an answer`;
@@ -84,8 +89,8 @@ function after(lead: string, text: string | undefined): string {
   return text ? `${lead}${text}` : "";
 }
 
-function subject({ itemId }: { itemId: string }): string {
-  return itemId === "review" ? "the review" : `item ${itemId}`;
+function subject({ itemId, review }: { itemId: string; review?: boolean }): string {
+  return review ? "the review" : `item ${itemId}`;
 }
 
 function verified(event: { itemId: string; baseline?: boolean }): string {

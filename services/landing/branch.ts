@@ -2,7 +2,7 @@ import path from "node:path";
 import { RaufError } from "../../schemas/error.ts";
 import type { RunFlags } from "../../schemas/run-options.ts";
 import { shellWord } from "../../schemas/text.ts";
-import type { BacklogPaths } from "../store/paths.ts";
+import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { git, tryGit } from "../git/git.ts";
 import { gitIn, notReady } from "./readiness.ts";
@@ -46,8 +46,13 @@ export async function currentBranch(top: string): Promise<string | undefined> {
   return (await git(top, ["branch", "--show-current"])) || undefined;
 }
 
-export function leftTheBranch(checkout: Pick<Checkout, "top">, branch: string): RaufError {
+export function headOfBranch({ top }: Checkout, branch: string): Promise<string> {
+  return git(top, ["rev-parse", "--verify", `refs/heads/${branch}`]);
+}
+
+export function leftTheBranch(checkout: Checkout, branch: string, paths?: BacklogPaths): RaufError {
+  const forget = paths ? `\nOr park its work and forget it: ${commandFor(paths, "reset")}` : "";
   return notReady(
-    `The checkout is no longer on the run's branch. Run: ${gitIn(checkout)} switch ${shellWord(branch)}`,
+    `The checkout is no longer on the run's branch. Run: ${gitIn(checkout)} switch ${shellWord(branch)}${forget}`,
   );
 }

@@ -1,3 +1,5 @@
+import * as z from "zod";
+import { tryParseJson } from "../../schemas/json.ts";
 import { oneLine, plain } from "../../schemas/text.ts";
 
 export interface CommitFacts {
@@ -17,20 +19,34 @@ export function commitMessage(facts: CommitFacts): string {
     `[rauf] ${oneLine(facts.itemId)}: ${oneLine(facts.title)}`,
     ...(facts.summary ? [`Summary: ${oneLine(facts.summary)}`] : []),
     ...(folded.length > 0 ? ["The agent's own commits:", ...folded] : []),
-    [...itemTrailers(facts), trailer("Run", facts.runId)].join("\n"),
+    trailersOf(facts),
   ].join("\n\n");
 }
 
-export function isCommitOf(
-  message: string,
-  item: Pick<CommitFacts, "backlog" | "itemId">,
-): boolean {
+/** The id of the item that a commit of this backlog is for. */
+export function itemIdIn(message: string, backlog: string): string | undefined {
   const lines = message.split("\n");
-  return itemTrailers(item).every((line) => lines.includes(line));
+  const id = lines.findLast((line) => line.startsWith("Rauf-Item: "))?.slice("Rauf-Item: ".length);
+  if (id === undefined || !lines.includes(trailer("Backlog", backlog))) return undefined;
+  return id.startsWith('"') ? z.string().safeParse(tryParseJson(id)).data : id;
 }
 
-function itemTrailers({ backlog, itemId }: Pick<CommitFacts, "backlog" | "itemId">): string[] {
-  return [trailer("Backlog", backlog), trailer("Item", itemId)];
+/** A hook may have rewritten the message, but the commit must still say whose it is. */
+export function withTrailers(
+  message: string,
+  facts: Pick<CommitFacts, "backlog" | "itemId" | "runId">,
+): string {
+  return itemIdIn(message, facts.backlog) === facts.itemId
+    ? message
+    : `${message.trimEnd()}\n\n${trailersOf(facts)}`;
+}
+
+function trailersOf({
+  backlog,
+  itemId,
+  runId,
+}: Pick<CommitFacts, "backlog" | "itemId" | "runId">): string {
+  return [trailer("Backlog", backlog), trailer("Item", itemId), trailer("Run", runId)].join("\n");
 }
 
 /** A value that would not survive as it is gets written as a JSON string. */

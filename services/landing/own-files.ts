@@ -8,11 +8,11 @@ import { isRuntimeFile, RUNTIME_IGNORES } from "../store/runtime-files.ts";
 import { readMarker } from "../store/settings.ts";
 import { ifPresent, readText } from "../system/files.ts";
 import { git, tryGit } from "../git/git.ts";
-import { type Change, pathList, type Survey, survey } from "../git/survey.ts";
-import { PATHS_FROM_INPUT, stage, unstage } from "../git/trees.ts";
+import { type GitPath, pathList, type Status, statusOf } from "../git/status.ts";
+import { NO_HOOKS, PATHS_FROM_INPUT } from "../git/trees.ts";
 
 /** The uncommitted changes that are not rauf's own. */
-export async function usersChanges(paths: BacklogPaths, checkout: Checkout, state: Survey) {
+export async function usersChanges(paths: BacklogPaths, checkout: Checkout, state: Status) {
   const changes = state.changes.filter((change) => !isRuntimeFile(change.path));
   const own = await ownChanges(paths, checkout, changes);
   return changes.filter((change) => !own.includes(change));
@@ -22,14 +22,9 @@ export async function usersChanges(paths: BacklogPaths, checkout: Checkout, stat
  * Commits rauf's uncommitted files and nothing else, whatever the user has staged. Returns git's
  * complaint if it refuses.
  */
-export async function commitOwnFiles(
-  paths: BacklogPaths,
-  checkout: Checkout,
-  message: string,
-  signal?: AbortSignal,
-) {
+export async function commitOwnFiles(paths: BacklogPaths, checkout: Checkout, message: string) {
   const { top } = checkout;
-  const state = await survey(top);
+  const state = await statusOf(top);
   const marker = path.relative(top, paths.marker);
   const candidates = state.changes.filter(
     (change) => !isRuntimeFile(change.path) && !(change.path === marker && hasSecret(paths)),
@@ -37,20 +32,21 @@ export async function commitOwnFiles(
   const own = await ownChanges(paths, checkout, candidates);
   if (own.length === 0 && state.head !== undefined) return undefined;
   const added = own.filter((change) => change.untracked);
-  await stage(top, added);
+  const update = (flag: string) =>
+    git(top, [...NO_HOOKS, "update-index", flag, "-z", "--stdin"], { input: pathList(added) });
+  if (added.length > 0) await update("--add");
   const commit = ["commit", "--quiet", "--only", "--allow-empty", "--message", message];
-  const result = await tryGit(top, [...commit, ...PATHS_FROM_INPUT], {
+  const result = await tryGit(top, [...NO_HOOKS, ...commit, ...PATHS_FROM_INPUT], {
     input: pathList(own.map(({ bytes }) => ({ bytes: `:(literal)${bytes}` }))),
-    signal,
   });
   if (result.ok) return undefined;
-  await unstage(top, added);
+  await update("--force-remove");
   return `${result.stdout}\n${result.stderr}`.trim();
 }
 
-/** Hides the runtime files from git, and so from an agent's `git add` and `git stash`. */
-export async function excludeRuntimeFiles({ top }: Checkout): Promise<void> {
-  const file = path.resolve(top, await git(top, ["rev-parse", "--git-path", "info/exclude"]));
+/** Hides the runtime files from git, and so from `git add` and `git stash`. */
+export async function excludeRuntimeFiles({ commonDir }: Checkout): Promise<void> {
+  const file = path.join(commonDir, "info", "exclude");
   const lines = (readText(file) ?? "").split("\n");
   const missing = RUNTIME_IGNORES.filter((line) => !lines.includes(line));
   if (missing.length === 0) return;
@@ -59,14 +55,18 @@ export async function excludeRuntimeFiles({ top }: Checkout): Promise<void> {
 }
 
 /** Whether rauf has a backlog in this file, as opposed to a file that only shares the name. */
-export function isKnownBacklog(paths: BacklogPaths, file: string): boolean {
+function isKnownBacklog(paths: BacklogPaths, file: string): boolean {
   if (file === paths.backlog) return true;
   if (path.basename(file) !== "backlog.json" || !paths.checkout) return false;
   const other = resolvePaths(paths.checkout.top, path.dirname(file));
   return existsSync(other.privateDir) || existsSync(other.stateDir);
 }
 
-async function ownChanges(paths: BacklogPaths, { top }: Checkout, changes: Change[]) {
+async function ownChanges<Change extends GitPath>(
+  paths: BacklogPaths,
+  { top }: Checkout,
+  changes: Change[],
+) {
   const shared = SHARED_FILES.map((name) =>
     ifPresent(() => realpathSync(path.join(paths.projectPath, name))),
   );

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { RaufError } from "../../schemas/error.ts";
-import { shellWord } from "../../schemas/text.ts";
+import { shellWord, someOf } from "../../schemas/text.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { tryGit } from "../git/git.ts";
 import { usersChanges } from "./own-files.ts";
-import { someOf, type Survey, survey } from "../git/survey.ts";
+import { type Status, statusOf } from "../git/status.ts";
 
 /** The files by which git knows that an operation is under way, and the command that it belongs to. */
 const OPERATIONS = {
@@ -21,12 +21,13 @@ const OPERATIONS = {
 export async function gitProblems(paths: BacklogPaths): Promise<RaufError[]> {
   const { checkout } = paths;
   if (!checkout) return [noRepository(paths)];
-  const state = await survey(checkout.top);
+  const state = await statusOf(checkout.top);
   const problems = [
+    await oldGit(checkout),
     unfinishedOperation(checkout),
     detachedHead(checkout, state),
     await missingIdentity(checkout),
-    await uncommittedChanges(paths, checkout, state),
+    modifiedFiles(checkout, await usersChanges(paths, checkout, state)),
   ];
   return problems.filter((problem) => problem !== undefined);
 }
@@ -36,21 +37,26 @@ export function requireCheckout(paths: BacklogPaths): Checkout {
   throw noRepository(paths);
 }
 
-export function operationsUnderWay(gitDir: string): string[] {
-  return Object.entries(OPERATIONS)
-    .filter(([file]) => existsSync(path.join(gitDir, file)))
-    .map(([, command]) => command);
+export async function oldGit({ top }: Checkout): Promise<RaufError | undefined> {
+  const { stdout } = await tryGit(top, ["version"]);
+  const [major = 0, minor = 0] = stdout.match(/\d+/g)?.map(Number) ?? [];
+  return major > 2 || minor >= 38
+    ? undefined
+    : notReady(
+        `rauf needs git 2.38 or later, and this is ${stdout || "no git"}. Install a newer one.`,
+      );
 }
 
 export function unfinishedOperation(checkout: Checkout): RaufError | undefined {
-  const [command] = operationsUnderWay(checkout.gitDir);
+  const [, command] =
+    Object.entries(OPERATIONS).find(([file]) => existsSync(path.join(checkout.gitDir, file))) ?? [];
   if (command === undefined) return undefined;
   return notReady(
     `A ${command} is under way in ${checkout.top}. Finish it, or run: ${gitIn(checkout)} ${command} --abort`,
   );
 }
 
-export function detachedHead(checkout: Checkout, { branch }: Survey): RaufError | undefined {
+export function detachedHead(checkout: Checkout, { branch }: Status): RaufError | undefined {
   if (branch !== undefined) return undefined;
   return notReady(
     `HEAD is detached, so commits would be on no branch. Run: ${gitIn(checkout)} switch -c my-work`,
@@ -66,24 +72,23 @@ export async function missingIdentity(checkout: Checkout): Promise<RaufError | u
   );
 }
 
-export async function uncommittedChanges(paths: BacklogPaths, checkout: Checkout, state: Survey) {
-  const files = (await usersChanges(paths, checkout, state)).map((change) => change.path);
+export function modifiedFiles(
+  checkout: Checkout,
+  changes: Status["changes"],
+): RaufError | undefined {
+  const files = changes.filter(({ untracked }) => !untracked).map((change) => change.path);
   if (files.length === 0) return undefined;
   const git = gitIn(checkout);
-  const stash =
-    state.head === undefined ? "" : `\nor put them away: ${git} stash -u -- ${stashed(files)}`;
+  // A plain `git stash` would take an uncommitted backlog with it.
+  const stashed =
+    files.length <= 8
+      ? files.map(shellWord).join(" ")
+      : "':(exclude)*.rauf*' ':(exclude)*backlog.json'";
   return notReady(
-    `You have uncommitted changes, which could get mixed up with an agent's: ${someOf(files)}.\n` +
-      `Commit them: ${git} add -A && ${git} commit -m "Work in progress"${stash}`,
+    `You have uncommitted changes, which no agent would see: ${someOf(files)}.\n` +
+      `Commit them: ${git} commit -am "Work in progress"\nor put them away: ${git} stash -- ${stashed}\nor run without them: add --force`,
     { files },
   );
-}
-
-/** A plain `git stash -u` would take an uncommitted backlog with it. */
-function stashed(files: string[]): string {
-  return files.length <= 8
-    ? files.map(shellWord).join(" ")
-    : "':(exclude)*.rauf*' ':(exclude)*backlog.json'";
 }
 
 export function gitIn({ top }: Pick<Checkout, "top">): string {

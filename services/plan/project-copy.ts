@@ -1,38 +1,32 @@
+import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { tmpdir } from "node:os";
 import path from "node:path";
-import { RaufError } from "../../schemas/error.ts";
-import { shellWord } from "../../schemas/text.ts";
 import { fieldsOf, git } from "../git/git.ts";
-import type { BacklogPaths } from "../store/paths.ts";
-import { ifPresent, remove, isInside } from "../system/files.ts";
+import { ifPresent, isInside, remove } from "../system/files.ts";
+import { type Pool, workspaceIn } from "../workspace/pool.ts";
+import { locate, type Workspace } from "../workspace/workspace.ts";
 
 /**
- * Runs `task` in a throw-away copy of the project as it is now, uncommitted files included and
- * ignored ones left out. It is a clone, because a worktree would share the user's branches.
+ * Runs `task` in a workspace of its own with the project as it is now, uncommitted files included
+ * and ignored ones left out. Nothing of it is kept.
  */
 export async function inProjectCopy<T>(
-  { checkout, projectPath }: BacklogPaths,
-  task: (folder: string) => Promise<T>,
+  pool: Pool,
+  task: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
-  if (!checkout) {
-    throw new RaufError(
-      "GIT_NOT_READY",
-      `${projectPath} is not in a git repository. Run: git init ${shellWord(projectPath)}`,
-    );
-  }
-  const { top } = checkout;
-  const copy = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), "rauf-plan-")));
+  const { top } = pool.checkout;
+  const workspace = workspaceIn(pool, `plan-${randomUUID().slice(0, 8)}`, 0);
+  const copy = workspace.directory;
   try {
+    fs.mkdirSync(copy, { recursive: true });
     await git(copy, ["clone", "--quiet", "--shared", "--no-checkout", "--origin=origin", top, "."]);
     await git(copy, ["remote", "remove", "origin"]);
     await git(copy, ["reset", "--quiet"]);
     for (const file of await visibleFiles(top)) copyFile(file, top, copy);
-    const folder = path.join(copy, path.relative(top, projectPath));
-    fs.mkdirSync(folder, { recursive: true });
-    return await task(folder);
+    fs.mkdirSync(locate(workspace, pool.projectPath), { recursive: true });
+    return await task(workspace);
   } finally {
-    remove(copy);
+    remove(workspace.records);
   }
 }
 

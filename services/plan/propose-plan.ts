@@ -5,8 +5,9 @@ import { RaufError } from "../../schemas/error.ts";
 import { tailOf } from "../../schemas/text.ts";
 import { resolveAgent, runProviderOf } from "../agent/agent-choice.ts";
 import { checkAgent } from "../agent/check-agent.ts";
-import { runAgent } from "../agent/run-agent.ts";
-import { WITHOUT_GIT_LOCATION } from "../git/git.ts";
+import { siteOf } from "../attempt/site.ts";
+import { runAgentIn } from "../attempt/start-agent.ts";
+import { locate } from "../workspace/workspace.ts";
 import { readMarker } from "../store/settings.ts";
 import { remove, writeAtomic, isInside } from "../system/files.ts";
 import { requireUserText } from "../system/user-text.ts";
@@ -46,8 +47,13 @@ export async function proposePlan(store: BacklogStore, request: PlanRequest): Pr
     existing: store.read().items,
   };
 
-  return inProjectCopy(paths, async (cwd) => {
-    const { available, detail = "" } = await checkAgent(agent, cwd);
+  const settings = {
+    sandbox: marker?.options?.sandbox ?? "auto",
+    verifyTimeoutMinutes: request.timeoutMinutes,
+  };
+  return inProjectCopy(siteOf(paths, marker ?? { rauf: true }, settings), async (workspace) => {
+    const cwd = locate(workspace, paths.projectPath);
+    const { available, detail = "" } = await checkAgent(agent, paths.projectPath);
     if (!available) throw new RaufError("AGENT_UNAVAILABLE", detail);
     const file = path.join(cwd, PLAN_FILE);
     remove(file);
@@ -55,16 +61,9 @@ export async function proposePlan(store: BacklogStore, request: PlanRequest): Pr
     let fault: string | undefined;
     for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
       request.onAttempt?.(agent.displayName, fault);
-      const result = await runAgent(agent, {
+      const result = await runAgentIn(workspace, agent, "plan", {
         prompt: planPrompt(brief, fault),
         model,
-        cwd,
-        env: {
-          ...WITHOUT_GIT_LOCATION,
-          OLDPWD: undefined,
-          INIT_CWD: undefined,
-          RAUF_ITEM_ID: "plan",
-        },
         timeoutMs: request.timeoutMinutes * 60_000,
         signal,
         onActivity,

@@ -16,8 +16,10 @@ const recordSchema = z.object({
 
 // Each runner has a variable of its own, so that rauf under rauf leaves the outer tag in place.
 const TAG_NAME = `RAUF_PROCESS_${process.pid}_${STARTED_AT}`;
+const OWN_TAG = `${TAG_NAME}=`;
 const leaders = new Set<ProcessIdentity>();
-let record: { file: string; startedAt: number } | undefined;
+/** The file in which each run of this process keeps them, and since when it answers for them. */
+const records = new Map<string, number>();
 let started = 0;
 
 /** Marks one process tree. Give `env` to its first process. */
@@ -32,7 +34,7 @@ export function tagTree(): { env: Record<string, string>; tree: ProcessTree } {
 /** Notes a process by its pid, in case it clears its environment. Returns a function that forgets it. */
 export function noteLeader(leader: ProcessIdentity): () => void {
   leaders.add(leader);
-  saveRecord();
+  saveRecords();
   return () => leaders.delete(leader);
 }
 
@@ -44,29 +46,20 @@ export async function takeOverProcesses(file: string) {
   const orphans = readOwnJson(file, recordSchema);
   // After so long, the group of a leader that is gone may be a stranger's.
   const tree = orphans && { ...orphans, leaders: orphans.leaders.filter(isAlive) };
-  const ended = tree ? await endTree(tree, () => ORPHAN_GRACE_MS) : 0;
+  const ended = tree && tree.tag !== OWN_TAG ? await endTree(tree, () => ORPHAN_GRACE_MS) : 0;
   // A runner that dies while it clears up hands the older runner's leavings on.
-  record = { file, startedAt: orphans?.startedAt ?? STARTED_AT };
-  saveRecord();
+  records.set(file, orphans?.startedAt ?? Date.now());
+  saveRecords();
   return orphans && { ended, startedAt: orphans.startedAt };
 }
 
-export function releaseProcesses(): void {
-  if (record) remove(record.file);
-  record = undefined;
+export function releaseProcesses(file: string): void {
+  records.delete(file);
+  remove(file);
 }
 
-/** Ends every process that this one has started. */
-export function endOwnProcesses(): Promise<number> {
-  return endTree(ownTree(), () => ORPHAN_GRACE_MS);
-}
-
-function ownTree(): ProcessTree {
-  return { tag: `${TAG_NAME}=`, since: ownIdentity().startTime, leaders: [...leaders] };
-}
-
-function saveRecord(): void {
-  if (!record) return;
-  const content = JSON.stringify({ ...ownTree(), startedAt: record.startedAt });
-  writeAtomic(record.file, content, { sync: false });
+function saveRecords(): void {
+  const tree = { tag: OWN_TAG, since: ownIdentity().startTime, leaders: [...leaders] };
+  for (const [file, startedAt] of records)
+    writeAtomic(file, JSON.stringify({ ...tree, startedAt }), { sync: false });
 }

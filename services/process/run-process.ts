@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { execa } from "execa";
-import { LONGEST_TIMER_MS } from "../system/timers.ts";
+import { afterWakingTime } from "../system/timers.ts";
 import { endTree } from "./end-tree.ts";
 import { noteLeader, tagTree } from "./process-scope.ts";
 import { processTable } from "./process-table.ts";
@@ -82,13 +82,10 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessEnding
     return ending;
   };
   const stop = () => void end();
-  const timer = setTimeout(
-    () => {
-      timedOut = true;
-      stop();
-    },
-    Math.min(request.timeoutMs, LONGEST_TIMER_MS),
-  );
+  const cancelTimer = afterWakingTime(request.timeoutMs, () => {
+    timedOut = true;
+    stop();
+  });
   signal?.addEventListener("abort", stop);
 
   let listenerFailure: { error: unknown } | undefined;
@@ -113,7 +110,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessEnding
 
   await once(child, "exit");
   const durationMs = Date.now() - began;
-  clearTimeout(timer);
+  cancelTimer();
   const exitedByItself = ending === undefined;
   const ended = await (request.keepHelpers ? ending : end());
   signal?.removeEventListener("abort", stop);

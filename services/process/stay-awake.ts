@@ -19,6 +19,7 @@ export function stayAwake(): () => void {
   child.on("error", () => {}).unref();
   return () => {
     child.stdin.destroy();
-    child.kill();
+    // Node sends the signal of a child that could not be started to some other process.
+    if (child.pid !== undefined) child.kill();
   };
 }

@@ -20,9 +20,7 @@ test.each(["word ", "長い題名", "`", "RAUF_DONE\n"])(
       deliveries: long,
       lastFailure: { kind: "verify", reason: long, detail: `${long}\nThe last error` },
       hasEdits: true,
-      hasNeighbours: true,
       conflicts: [long],
-      leftParked: "refs/rauf/_root/parked/id-500/1",
     });
     const fixed = instructions + describeItem(items[500]);
     expect(Buffer.byteLength(prompt) - Buffer.byteLength(fixed)).toBeLessThanOrEqual(12_000);

@@ -1,11 +1,11 @@
-import type { Failure } from "../../machines/failure.ts";
+import type { Failure } from "../../machines/item/failure.ts";
 import type { Item } from "../../schemas/backlog.ts";
 import { fenced, oneLine } from "../../schemas/text.ts";
 import { assemble, firstBytes, lastBytes, section } from "./prompt-text.ts";
 
 /** In bytes. With the fixed text they keep a prompt within 12 KB of the instructions and the item. */
 const CAPS = {
-  reason: 500,
+  reason: 900,
   failure: 2500,
   conflicts: 500,
   deliveries: 1500,
@@ -15,9 +15,16 @@ const CAPS = {
 const INDEX_LINES = 100;
 const INDEX_LINES_BEFORE = 10;
 
-export interface PromptFacts {
-  instructions: string;
+/** What has happened since the item was first given to an agent. */
+export interface News {
   item: Item;
+  lastFailure?: Failure;
+  hasEdits: boolean;
+  conflicts: string[];
+}
+
+export interface PromptFacts extends News {
+  instructions: string;
   items: Item[];
   /** Relative to the folder that the agent works in. */
   backlogFile: string;
@@ -25,12 +32,6 @@ export interface PromptFacts {
   progress: string;
   /** What the commits of the item's direct dependencies say and touch. */
   deliveries: string;
-  lastFailure?: Failure;
-  hasEdits: boolean;
-  conflicts: string[];
-  leftParked?: string;
-  /** Whether other agents may be at work in other worktrees. */
-  hasNeighbours: boolean;
 }
 
 /** What never changes comes first, so that a model's cache can serve it. */
@@ -45,15 +46,15 @@ export function itemPrompt(facts: PromptFacts): string {
     ),
     section(
       "The answer from a human",
-      item.humanAnswer && item.answeredQuestion && `You asked: ${item.answeredQuestion}`,
-      item.humanAnswer && `The answer: ${item.humanAnswer}`,
+      ...(item.earlierAnswers ?? []).flatMap(({ question, answer }) => exchange(question, answer)),
+      ...exchange(item.answeredQuestion, item.humanAnswer),
     ),
     section(
-      "Other agents",
-      facts.hasNeighbours &&
-        "Others work on other items in other worktrees of this repository. Stay in this folder, and end no process that you did not start. Never use `git stash`: all worktrees share it, and you could be handed another item's edits. To set your edits aside, commit them; the runner folds your commits into its own.",
+      "Earlier attempts",
+      facts.hasEdits &&
+        "Any edits from an earlier attempt are in the working tree: see `git diff HEAD`. Continue from them.",
+      ...whatWentWrong(facts),
     ),
-    section("Earlier attempts", ...earlierAttempts(facts)),
     section("What its dependencies delivered", firstBytes(facts.deliveries, CAPS.deliveries)),
     section("The backlog", `For context only. All of it is in ${backlogFile}.`, index(facts)),
     section(
@@ -68,9 +69,21 @@ export function itemPrompt(facts: PromptFacts): string {
   );
 }
 
+/** For an agent that continues its conversation, and so knows the rest. */
+export function followUpPrompt(news: News): string {
+  const parts = [
+    ...exchange(undefined, news.lastFailure ? undefined : news.item.humanAnswer),
+    ...whatWentWrong(news),
+  ];
+  const closing =
+    "Go on from your edits, which are uncommitted in the working tree. End with a signal, as before.";
+  return assemble(...parts.map((part) => part || ""), closing);
+}
+
 export function describeItem(item: Item): string {
   const { title, description, acceptanceCriteria, notes, ...rest } = item;
-  const { humanAnswer: _a, answeredQuestion: _q, status: _s, completedAt: _c, ...fields } = rest;
+  const { humanAnswer: _a, answeredQuestion: _q, status: _s, completedAt: _c, ...stored } = rest;
+  const { earlierAnswers: _e, parkedWork: _p, ...fields } = stored;
   const criteria = acceptanceCriteria.map((criterion) => `- ${criterion}`).join("\n");
   return [
     `### ${item.id}: ${title}`,
@@ -86,15 +99,15 @@ export function describeItem(item: Item): string {
     .join("\n\n");
 }
 
-function earlierAttempts({ lastFailure, hasEdits, conflicts, leftParked }: PromptFacts) {
+function exchange(question: string | undefined, answer: string | undefined) {
+  return answer ? [question && `You asked: ${question}`, `The answer: ${answer}`] : [];
+}
+
+function whatWentWrong({ lastFailure, conflicts }: News) {
   const failure = lastFailure?.kind === "conflict" ? undefined : lastFailure;
   return [
-    hasEdits &&
-      "Any edits from an earlier attempt are in the working tree: see `git diff HEAD`. Continue from them.",
-    leftParked &&
-      `Edits from an earlier attempt no longer apply, so you start clean. See them with \`git show ${leftParked}\`.`,
     conflicts.length > 0 &&
-      `Other items have landed meanwhile, and those edits conflict with them. Resolve each conflict so that both changes work, and remove its markers, in:\n${firstBytes(conflicts.join("\n"), CAPS.conflicts)}`,
+      `Other items have landed meanwhile, and the edits conflict with them. Resolve each conflict so that both changes work, and remove its markers (the first side is this item's), in:\n${firstBytes(conflicts.join("\n"), CAPS.conflicts)}`,
     failure && `The last attempt failed. ${firstBytes(failure.reason, CAPS.reason)}`,
     // A fence is longer than any run of backticks in it.
     failure?.detail && fenced(lastBytes(failure.detail.replace(/`{4,}/g, "```"), CAPS.failure)),
@@ -110,6 +123,6 @@ function index({ item, items }: PromptFacts): string {
       .join("\n");
   const whole = linesFrom(0);
   if (items.length <= INDEX_LINES && Buffer.byteLength(whole) <= CAPS.index) return whole;
-  const start = Math.max(0, items.indexOf(item) - INDEX_LINES_BEFORE);
+  const start = Math.max(0, items.findIndex(({ id }) => id === item.id) - INDEX_LINES_BEFORE);
   return `Part of its ${items.length} items:\n${firstBytes(linesFrom(start), CAPS.index)}`;
 }

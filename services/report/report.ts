@@ -1,10 +1,10 @@
 import type { ItemReport, Report } from "../../schemas/report.ts";
 import { archivedIds } from "../backlog/archive.ts";
 import { BacklogStore } from "../backlog/store.ts";
-import { belongsTo, listParked } from "../store/parked.ts";
+import { listParked, workOf } from "../store/parked.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { deriveStatus } from "./derive-status.ts";
-import { findCommits } from "./find-commits.ts";
+import { findCommits } from "../landing/item-commits.ts";
 import { nextSteps, stoppedBecause } from "./next-steps.ts";
 import { attemptsOn, effortOf, logsAbout, readHistory } from "./run-history.ts";
 import { explainUnfinished } from "./unfinished.ts";
@@ -32,7 +32,6 @@ export async function buildReport(
     standings.size > 0 ? listParked(paths) : [],
     findCommits(paths, lastRun ? [] : unlogged),
   ]);
-  const parkedById = new Map(parked.map((work) => [work.itemId, work]));
 
   const listed = backlog.items.flatMap((item): ItemReport[] => {
     const { id, title } = item;
@@ -40,8 +39,7 @@ export async function buildReport(
     const effort = effortOf(attempts);
     const standing = standings.get(id);
     if (standing) {
-      const work = parkedById.get(id);
-      const parkedRef = work && belongsTo(work, item) ? work.ref : undefined;
+      const parkedRef = workOf(item, parked)?.ref;
       const reason = standing.reason ?? attempts.at(-1)?.reason;
       const taken = status.lock.alive && item.status !== "blocked" && standing.outcome !== "stuck";
       const next = taken ? undefined : standing.next;

@@ -1,3 +1,4 @@
+import { firstCompletion } from "../../schemas/item-facts.ts";
 import type { Item } from "../../schemas/backlog.ts";
 import type { ItemEffort, Report } from "../../schemas/report.ts";
 import { type Attempt, timeWorked, workedMs } from "../../schemas/timeline.ts";
@@ -23,12 +24,6 @@ export function logsAbout(paths: BacklogPaths, items: Item[]): string[] {
     return end.completedCount > 0 && Date.parse(end.timestamp) < firstDone;
   });
   return [...(cleanSlate < 0 ? past : past.slice(0, cleanSlate)).toReversed(), paths.eventsLog];
-}
-
-/** In milliseconds, and infinite if no item says when it was done. */
-export function firstCompletion(items: Item[]): number {
-  const times = items.map(({ completedAt }) => Date.parse(completedAt ?? "") || Infinity);
-  return times.reduce((first, time) => Math.min(first, time), Infinity);
 }
 
 /** `alive` says whether the run of the last log still has its runner. */

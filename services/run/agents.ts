@@ -1,18 +1,24 @@
 import type { Item } from "../../schemas/backlog.ts";
-import { RaufError } from "../../schemas/error.ts";
 import { providerOf } from "../../schemas/item-facts.ts";
 import type { Marker } from "../../schemas/marker.ts";
 import type { RunOptions } from "../../schemas/run-options.ts";
 import { type Agent, canonicalProvider, resolveAgent } from "../agent/agent-choice.ts";
-import { checkAgent } from "../agent/check-agent.ts";
+import { type AgentCheck, checkAgent } from "../agent/check-agent.ts";
+
+export interface AgentFindings extends AgentCheck {
+  provider: string;
+  /** Why the run cannot start with it, and the fix. */
+  refusal?: string;
+  warnings: string[];
+}
 
 /** The agents of one run, configured from the marker as it was at the start. */
 export class Agents {
-  readonly #marker: Marker;
+  readonly #marker: Marker | undefined;
   readonly #options: RunOptions;
   readonly #resolved = new Map<string, Agent>();
 
-  constructor(marker: Marker, options: RunOptions) {
+  constructor(marker: Marker | undefined, options: RunOptions) {
     this.#marker = marker;
     this.#options = options;
   }
@@ -28,24 +34,45 @@ export class Agents {
     return agent;
   }
 
-  /** Checks every agent that these items, a review or the fallback may need. */
-  async check(items: Item[], reviews: boolean, cwd: string) {
+  /** Checks the agents of these items, the run's own if `withOwn`, and the fallback. */
+  check(items: Item[], withOwn: boolean, cwd: string): Promise<AgentFindings[]> {
     const { provider, fallbackAgent } = this.#options;
     const needed = new Set(items.map((item) => providerNamedBy(item) ?? provider));
-    if (reviews) needed.add(provider);
+    if (withOwn) needed.add(provider);
     if (needed.size > 0 && fallbackAgent) needed.add(fallbackAgent);
-    const checks = await Promise.all(
-      [...needed].map(async (id) => ({ provider: id, ...(await checkAgent(this.get(id), cwd)) })),
+    return Promise.all(
+      [...needed].map(async (id) =>
+        findingsOf(id, await checkAgent(this.get(id), cwd), this.#options),
+      ),
     );
-    const unusable = checks.filter((check) => !check.available);
-    if (unusable.length === 0) return checks;
-    throw new RaufError("AGENT_UNAVAILABLE", unusable.map((check) => check.detail).join("\n"), {
-      providers: unusable.map((check) => check.provider),
-    });
   }
 }
 
 export function providerNamedBy(item: Item): string | undefined {
   const named = providerOf(item);
   return named ? canonicalProvider(named) : undefined;
+}
+
+function findingsOf(
+  provider: string,
+  check: AgentCheck,
+  { maxCost, maxTokens, effort }: RunOptions,
+): AgentFindings {
+  const { reportsCost, reportsTokens, costCaveat, hasEffort } = check;
+  const hasLimit =
+    (maxCost !== undefined && reportsCost) || (maxTokens !== undefined && reportsTokens);
+  const other = reportsTokens ? "--max-tokens" : "--iterations";
+  const unlimited =
+    maxCost === undefined
+      ? `${provider} reports no tokens, so --max-tokens cannot stop it. Limit it with --iterations.`
+      : `${provider} reports no cost, so --max-cost cannot stop it. Limit it with ${other}.`;
+  const refusal =
+    check.detail ?? ((maxCost ?? maxTokens) !== undefined && !hasLimit ? unlimited : undefined);
+  const warnings = [
+    ...(maxCost !== undefined && costCaveat ? [costCaveat] : []),
+    ...(effort !== undefined && !hasEffort
+      ? [`${provider} has no setting for effort, and works as usual.`]
+      : []),
+  ];
+  return { ...check, provider, refusal, warnings };
 }

@@ -1,2 +1,3 @@
-export { itemMachine } from "../../machines/item-machine.ts";
-export { loopMachine } from "../../machines/loop-machine.ts";
+export { itemMachine } from "../../machines/item/item-machine.ts";
+export { loopMachine } from "../../machines/loop/loop-machine.ts";
+export { queueMachine } from "../../machines/queue/queue-machine.ts";

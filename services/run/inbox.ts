@@ -17,7 +17,7 @@ let sent = 0;
 export async function post(paths: BacklogPaths, event: ControlEvent): Promise<boolean> {
   const { alive, pid } = inspectLock(paths);
   if (!alive) return false;
-  const file = path.join(inboxOf(paths), `${pid}-${timeName()}-${process.pid}-${++sent}.json`);
+  const file = path.join(paths.inbox, `${pid}-${timeName()}-${process.pid}-${++sent}.json`);
   writeAtomic(file, JSON.stringify(event), { sync: false });
   for (const deadline = Date.now() + PATIENCE_MS; ; await delay(10)) {
     const stillRuns = inspectLock(paths).alive;
@@ -34,9 +34,9 @@ export async function post(paths: BacklogPaths, event: ControlEvent): Promise<bo
 
 /** Hands over what has been sent to this process, and the `CANCEL` file. */
 export function collect(paths: BacklogPaths, deliver: (event: ControlEvent) => void): void {
-  for (const name of listDirectory(inboxOf(paths)).toSorted()) {
+  for (const name of listDirectory(paths.inbox).toSorted()) {
     if (!name.endsWith(".json")) continue;
-    const file = path.join(inboxOf(paths), name);
+    const file = path.join(paths.inbox, name);
     const event = name.startsWith(`${process.pid}-`) && readOwnJson(file, controlEventSchema);
     if (event) deliver(event);
     remove(file);
@@ -44,8 +44,4 @@ export function collect(paths: BacklogPaths, deliver: (event: ControlEvent) => v
   if (!existsSync(paths.cancel)) return;
   deliver({ type: "CANCEL", now: false });
   remove(paths.cancel);
-}
-
-function inboxOf(paths: BacklogPaths): string {
-  return path.join(paths.privateDir, "inbox");
 }

@@ -1,5 +1,4 @@
-import path from "node:path";
-import { effortOf } from "../../machines/scheduler.ts";
+import { budgetFor, chosenItems } from "../../machines/loop/scheduler.ts";
 import type { Item } from "../../schemas/backlog.ts";
 import type { Marker } from "../../schemas/marker.ts";
 import {
@@ -9,7 +8,6 @@ import {
   runOptionsSchema,
 } from "../../schemas/run-options.ts";
 import { canonicalProvider, runProviderOf } from "../agent/agent-choice.ts";
-import { defaultSetupCommand } from "../workspace/environment/setup-command.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { writeAtomic } from "../system/files.ts";
 import { formatJson, readOwnJson } from "../system/json-file.ts";
@@ -18,45 +16,42 @@ export const NO_VERIFY_COMMAND =
   "There is no verify command, so nothing will be checked. Set profile.verify in .rauf.json.";
 
 /** Each setting comes from the flag, else from the marker, else from its default. */
-export function resolveOptions(
-  paths: BacklogPaths,
-  marker: Marker,
-  flags: RunFlags,
-  items: Item[],
-): RunOptions {
+export function resolveOptions(marker: Marker, flags: RunFlags, items: Item[]): RunOptions {
   const { options = {}, profile } = marker;
-  const verify = verifySettings(marker, flags);
-  const parallel = flags.parallel ?? options.parallel;
+  const iterations = flags.iterations ?? options.maxIterations;
+  const pending = chosenItems(items, flags.items).filter(({ status }) => status === "pending");
+  const sessionTimeoutMinutes = flags.timeout ?? options.sessionTimeout ?? 60;
   const fallbackAgent = flags.fallbackAgent ?? options.fallbackAgent;
   return {
-    maxIterations: flags.iterations ?? options.maxIterations ?? defaultBudget(items),
+    maxIterations: iterations ?? budgetFor(pending),
+    budgetGrows: iterations === undefined,
     maxRetries: flags.retries ?? options.maxRetries ?? 3,
-    sessionTimeoutMinutes: sessionTimeoutOf(marker, flags),
-    verifyTimeoutMinutes: verify.timeoutMinutes,
+    sessionTimeoutMinutes,
+    verifyTimeoutMinutes: options.verifyTimeout ?? sessionTimeoutMinutes,
     provider: runProviderOf(flags.agent, marker),
     model: flags.model ?? options.model,
+    escalateModel: flags.escalateModel ?? options.escalateModel,
+    effort: flags.effort ?? options.effort,
     ignoreItemModel: flags.ignoreItemModel ?? false,
-    verifyCommand: verify.command,
-    setupCommand: parallel
-      ? (options.setup ?? defaultSetupCommand(profile, paths.projectPath))
-      : "",
-    parallel,
+    continueConversations: flags.continueConversations ?? options.continueConversations ?? true,
+    verifyCommand: flags.verify === false ? "" : (profile?.verify?.trim() ?? ""),
+    verifyJobs: options.verifyJobs,
+    sandbox: flags.sandbox ?? options.sandbox ?? "auto",
+    parallel: flags.parallel ?? options.parallel ?? 1,
+    eager: flags.eager ?? options.eager ?? false,
+    items: flags.items,
+    until: flags.until && nextTimeOfDay(flags.until),
     review: flags.reviewOnly ? "only" : flags.review ? "fix" : "off",
     pauseOnNeedsHuman: flags.pauseOnNeedsHuman ?? false,
     suppressIterationReview: flags.suppressIterationReview ?? false,
     sleepOnLimit: flags.sleep ?? options.sleepOnLimit ?? true,
     circuitBreakerThreshold: options.circuitBreakerThreshold ?? 3,
     backoffSeconds: options.backoffSeconds ?? 20,
+    maxOutageHours: options.maxOutageHours ?? 6,
     maxCost: flags.maxCost ?? options.maxCost,
+    maxTokens: flags.maxTokens ?? options.maxTokens,
     maxUsage: flags.maxUsage ?? options.maxUsage,
     fallbackAgent: fallbackAgent && canonicalProvider(fallbackAgent),
-  };
-}
-
-export function verifySettings(marker: Marker, flags: RunFlags = {}) {
-  return {
-    command: flags.verify === false ? "" : (marker.profile?.verify?.trim() ?? ""),
-    timeoutMinutes: marker.options?.verifyTimeout ?? sessionTimeoutOf(marker, flags),
   };
 }
 
@@ -69,23 +64,25 @@ export function amendOptions(saved: RunOptions, without: RunOptions, withNewFlag
 
 /** Apart from `state.json`, since a notify command may hold a secret. */
 export function saveFlags(paths: BacklogPaths, flags: RunFlags): void {
-  const { iterations: _budget, createBranch: _branch, retryBlocked: _retry, ...lasting } = flags;
-  writeAtomic(flagsFile(paths), formatJson(lasting), { mode: 0o600 });
+  const {
+    iterations: _budget,
+    createBranch: _branch,
+    retryBlocked: _retry,
+    until: _until,
+    ...lasting
+  } = flags;
+  writeAtomic(paths.flags, formatJson(lasting), { mode: 0o600 });
 }
 
 export function savedFlags(paths: BacklogPaths): RunFlags {
-  return readOwnJson(flagsFile(paths), runFlagsSchema) ?? {};
+  return readOwnJson(paths.flags, runFlagsSchema) ?? {};
 }
 
-function sessionTimeoutOf({ options }: Marker, flags: RunFlags): number {
-  return flags.timeout ?? options?.sessionTimeout ?? 60;
-}
-
-function defaultBudget(items: Item[]): number {
-  const pending = items.filter((item) => item.status === "pending");
-  return Math.max(20, Math.ceil(1.5 * pending.reduce((sum, item) => sum + effortOf(item), 0)) + 5);
-}
-
-function flagsFile(paths: BacklogPaths): string {
-  return path.join(paths.privateDir, "flags.json");
+/** When the local clock next shows `07:00`. */
+function nextTimeOfDay(clock: string): string {
+  const [hours = 0, minutes = 0] = clock.split(":").map(Number);
+  const time = new Date();
+  time.setHours(hours, minutes, 0, 0);
+  if (time.getTime() <= Date.now()) time.setDate(time.getDate() + 1);
+  return time.toISOString();
 }

@@ -1,5 +1,5 @@
-import { criticalPath, forecast, speedUpOf } from "../../machines/forecast.ts";
-import { doneTest } from "../../machines/scheduler.ts";
+import { criticalPath, forecast, speedUpOf } from "../../machines/loop/forecast.ts";
+import { chosenItems, doneTest } from "../../machines/loop/scheduler.ts";
 import { dependenciesOf } from "../../schemas/item-facts.ts";
 import type { RunPlan } from "../../schemas/plan.ts";
 import type { RunFlags } from "../../schemas/run-options.ts";
@@ -19,9 +19,9 @@ export function planRun(paths: BacklogPaths, flags: RunFlags): RunPlan {
   const marker = requireMarker(paths);
   const backlog = atRest(withRequeued(new BacklogStore(paths).read(), { verb: "run", flags }));
   assertRunnable(backlog, paths);
-  const { items } = backlog;
-  const options = resolveOptions(paths, marker, flags, items);
-  const { provider, verifyCommand, maxIterations, parallel: workers = 1 } = options;
+  const items = chosenItems(backlog.items, flags.items);
+  const options = resolveOptions(marker, flags, items);
+  const { provider, verifyCommand, maxIterations, parallel: workers } = options;
   const archived = archivedIds(paths);
   const order = forecast(items, archived, workers);
   const runs = new Set(order.map(({ itemId }) => itemId));

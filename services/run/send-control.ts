@@ -18,3 +18,9 @@ export async function sendControl(
   }
   return { live };
 }
+
+/** `rauf resume --detached`: it wakes a loop that waits, or starts one that rests or has died. */
+export async function resumeLoop(paths: BacklogPaths) {
+  const { startDetached } = await import("./start-detached.ts");
+  return startDetached({ paths, verb: "resume", flags: {} });
+}

@@ -2,24 +2,24 @@ import { isLive } from "../../schemas/state.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import { requireMarker } from "../store/settings.ts";
 import { inspectLock } from "../store/run-lock.ts";
-import { readSavedRun } from "./journal/state-file.ts";
-import { launch } from "./launch.ts";
-import { preflight } from "./preflight.ts";
+import { isIn, readSavedRun } from "./journal/state-file.ts";
+import { launch } from "./start/launch.ts";
+import { preflight } from "./start/preflight.ts";
 import { withRequeued } from "./requeue.ts";
 import type { NotResumed, RunHandle, RunRequest } from "./run-request.ts";
 import { post } from "./inbox.ts";
-import { takeOver, waitForStoppingRun } from "./take-over.ts";
+import { takeOver, waitForStoppingRun } from "./start/take-over.ts";
 
 /** Starts a run in this process, or continues one that crashed. A refusal is thrown. */
 export async function startRun(request: RunRequest): Promise<RunHandle | NotResumed> {
   const { paths } = request;
   const store = new BacklogStore(paths);
-  // After a crash the marker may be missing until it has been put back.
+  // A crash of release 1.0 may have left the marker missing, until it has been put back.
   if (!store.isGuarded()) requireMarker(paths);
   await waitForStoppingRun(paths);
   if (await resumeLiveLoop(request, store)) return { started: false, reason: "loop_is_live" };
 
-  const takeover = await takeOver(paths);
+  const takeover = await takeOver(store);
   try {
     const checked = await preflight(request, store, takeover);
     const declined = "started" in checked;
@@ -33,13 +33,13 @@ export async function startRun(request: RunRequest): Promise<RunHandle | NotResu
   }
 }
 
-/** A live loop can take answers, and be woken from a sleep. */
+/** A live loop can take answers, and be woken from a sleep or a back-off. */
 async function resumeLiveLoop(request: RunRequest, store: BacklogStore): Promise<boolean> {
   const { paths, verb, answers = [] } = request;
   if (verb !== "resume" || !inspectLock(paths).alive) return false;
-  const status = readSavedRun(paths)?.state?.status;
-  if (status === undefined || !isLive(status)) return false;
-  if (answers.length === 0 && status !== "sleeping_limit") return false;
+  const saved = readSavedRun(paths);
+  if (!saved?.state || !isLive(saved.state.status)) return false;
+  if (answers.length === 0 && !isIn(saved, "sleeping_limit", "running.backing_off")) return false;
   await store.update((backlog) => withRequeued(backlog, request));
   for (const answer of answers) await post(paths, { type: "ANSWER", ...answer });
   if (answers.length === 0) await post(paths, { type: "RESUME" });

@@ -1,6 +1,7 @@
-import { startRun } from "../../machines/loop-context.ts";
-import { loopMachine } from "../../machines/loop-machine.ts";
-import type { LoopMachineEvent } from "../../machines/loop-setup.ts";
+import { createActor } from "xstate";
+import { startRun } from "../../machines/loop/loop-context.ts";
+import { loopMachine } from "../../machines/loop/loop-machine.ts";
+import type { LoopMachineEvent } from "../../machines/loop/loop-base.ts";
 import { hasCode } from "../../schemas/error.ts";
 import { awaitsHuman } from "../../schemas/item-facts.ts";
 import { isLive, type LoopState } from "../../schemas/state.ts";
@@ -23,7 +24,7 @@ export function answerStoppedLoop(store: BacklogStore, itemId: string): void {
     const { state, snapshot, announced = [] } = readSavedRun(paths) ?? {};
     // A loop that crashed, or has started meanwhile, finds the answer in the backlog.
     if (!lock || !state || isLive(state.status)) return;
-    const resting = snapshot ?? rebuild(store, state);
+    const resting = snapshot ?? rebuild(state);
     completeLog(paths, announced);
     const journal = new Journal(paths, {
       written() {},
@@ -49,13 +50,13 @@ function lockUnlessTaken({ paths }: BacklogStore) {
   }
 }
 
-function rebuild({ paths }: BacklogStore, state: LoopState) {
+function rebuild(state: LoopState) {
   const { startedAt, iteration, completedItems, blockedItems, deferredItems = [] } = state;
   const context = startRun({
     startedAt,
     branch: state.branch ?? "",
     options: {
-      ...resolveOptions(paths, { rauf: true }, {}, []),
+      ...resolveOptions({ rauf: true }, {}, []),
       maxIterations: state.maxIterations,
     },
     costIsEstimate: state.costIsEstimate ?? false,
@@ -65,6 +66,11 @@ function rebuild({ paths }: BacklogStore, state: LoopState) {
   Object.assign(context, { iteration, completedItems, blockedItems, deferredItems });
   context.spend = state.spend ?? context.spend;
   if (state.error) context.ending = { kind: "error", error: state.error };
-  if (state.reviewPending) [context.options.review, context.review.stage] = ["fix", "begun"];
-  return loopMachine.resolveState({ value: state.status, context });
+  if (state.reviewPending) [context.options.review, context.review.begun] = ["fix", true];
+  // A new loop's snapshot has the queue in it, which every state expects.
+  return {
+    ...createActor(loopMachine, { input: context }).getPersistedSnapshot(),
+    value: state.status,
+    context,
+  };
 }

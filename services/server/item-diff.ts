@@ -1,11 +1,9 @@
 import path from "node:path";
 import type { Item } from "../../schemas/backlog.ts";
 import type { Diff } from "../../schemas/dashboard.ts";
-import { belongsTo, listParked } from "../store/parked.ts";
+import { listParked, workOf } from "../store/parked.ts";
 import type { BacklogPaths } from "../store/paths.ts";
-import type { Checkout } from "../git/checkout.ts";
-import { findCommits } from "../report/find-commits.ts";
-import { recordedSlots } from "../run/slots/slot-record.ts";
+import { findCommits } from "../landing/item-commits.ts";
 import { readDiff } from "./read-diff.ts";
 
 /** An item's work, without the change of its status. */
@@ -15,7 +13,7 @@ export async function itemDiff(
   file?: string,
 ): Promise<Diff | null> {
   const { checkout } = paths;
-  const work = checkout && (await findWork(paths, checkout, item));
+  const work = checkout && (await findWork(paths, item));
   if (!checkout || !work) return null;
   const { range, ...origin } = work;
   const without = path.relative(checkout.top, paths.backlog);
@@ -24,7 +22,6 @@ export async function itemDiff(
 
 async function findWork(
   paths: BacklogPaths,
-  checkout: Checkout,
   item: Item,
 ): Promise<(Pick<Diff, "source" | "revision"> & { range: string[] }) | undefined> {
   if (item.status === "done") {
@@ -33,12 +30,7 @@ async function findWork(
       ? { source: "Landed", revision: commit.slice(0, 10), range: [commit] }
       : undefined;
   }
-  const staged = recordedSlots(checkout).find(
-    ({ backlog, itemId }) => backlog.key === paths.key && itemId === item.id,
-  )?.work;
-  if (staged) return { source: "Staged", range: [staged.base, staged.tree] };
-  const parked = (await listParked(paths)).find(
-    (work) => work.itemId === item.id && belongsTo(work, item),
-  );
-  return parked && { source: "Parked", revision: parked.ref, range: [parked.base, parked.tree] };
+  const work = workOf(item, await listParked(paths, item.id));
+  const source = item.status === "in_progress" ? "Staged" : "Parked";
+  return work && { source, revision: work.ref, range: [work.base, work.tree] };
 }

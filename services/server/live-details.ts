@@ -10,7 +10,7 @@ const LATEST_MS = 2000;
 
 const snapshotSchema = z.object({
   value: z.custom<StateValue>(),
-  context: z.looseObject({ grant: z.looseObject({ itemId: z.string() }).optional() }),
+  context: z.looseObject({ history: z.looseObject({ itemId: z.string() }).optional() }),
 });
 
 interface Sighting {
@@ -37,7 +37,7 @@ export class LiveDetails {
         if (!snapshot) return;
         const { context } = snapshot;
         this.#sightings.push({
-          itemId: context.grant?.itemId,
+          itemId: context.history?.itemId,
           state: pathOf(snapshot),
           trigger: message.event.type,
           time: Number(message.createdAt),

@@ -39,6 +39,8 @@ export class Replay implements Fold {
       if (transition.machine === "loop") {
         // Only a run that has no item left gets here, also one that was rebuilt after a crash.
         if (["starting.opening", "stopping.closing"].includes(transition.to)) items.clear();
+      } else if (transition.machine === "queue") {
+        continue;
       } else if (transition !== last && itemMachine.states[transition.to]?.type === "final") {
         items.delete(transition.itemId);
       } else {

@@ -6,7 +6,7 @@ import { spendOf } from "../events/run-log.ts";
 import { lastSeenPullRequests } from "../forge/last-seen.ts";
 import { deriveStatus } from "../report/derive-status.ts";
 import { logsAbout, readHistory } from "../report/run-history.ts";
-import { isStopping, readSavedRun } from "../run/journal/state-file.ts";
+import { isIn, readSavedRun } from "../run/journal/state-file.ts";
 import type { OpenBacklog } from "./open-backlog.ts";
 
 /** The backlog's status, with the facts of one of its runs. */
@@ -20,7 +20,7 @@ export function runStatus(backlog: OpenBacklog, runName?: string): Views["status
   const items = status.backlogSummary.total > 0 ? store.read().items : [];
   return {
     ...status,
-    stopping: saved !== undefined && isStopping(saved),
+    stopping: saved !== undefined && isIn(saved, "stopping"),
     activity: status.activeItems.map(({ itemId }) => activities.of(itemId)),
     run: summaryOf(backlog, backlog.log(runName), alive && !runName),
     totals: readHistory(logsAbout(paths, items), alive).totals,

@@ -1,90 +1,97 @@
-import * as z from "zod";
+// All work has a ref from the moment that it is a tree, and its item names that ref.
+import { randomUUID } from "node:crypto";
 import type { Item } from "../../schemas/backlog.ts";
 import { oneLine } from "../../schemas/text.ts";
-import type { BacklogPaths } from "./paths.ts";
+import { type Work, type WorkFacts, workFactsSchema } from "../../schemas/work.ts";
+import { git } from "../git/git.ts";
+import { commitAside, deleteRefs, type Patch, setRef } from "../git/trees.ts";
 import { parseOwnJson } from "../system/json-file.ts";
 import { checksum, safeName } from "../system/safe-name.ts";
-import { git } from "../git/git.ts";
-import { commitAside, type Work } from "../git/trees.ts";
+import type { BacklogPaths } from "./paths.ts";
+import { setCommitAside } from "./set-aside.ts";
 
-const factsSchema = z.object({
-  itemId: z.string(),
-  /** Checksums of the item's title, of its description, and of all that it asks for. */
-  wording: z.tuple([z.string(), z.string(), z.string()]),
-  claim: z.object({ summary: z.string().optional() }).optional(),
-  agentMessages: z.array(z.string()),
-  /** Earlier parked work that no longer applied, and so is not part of this. */
-  leftParked: z.string().optional(),
-});
-
-type Facts = z.infer<typeof factsSchema>;
-
-export interface Parked extends Work, Facts {
-  ref: string;
-  commit: string;
+/** Names sort by age. No two checkouts or branches can arrive at the same. */
+export function newWorkRef(paths: BacklogPaths, itemId: string): string {
+  return `${folderOf(paths)}/${safeName(itemId)}/${Date.now().toString(36)}-${randomUUID().slice(0, 6)}`;
 }
 
-/** Each item's newest parked work. */
-export async function listParked(paths: BacklogPaths): Promise<Parked[]> {
-  const all = await allParked(paths);
-  return [...new Map(all.map((parked) => [parked.itemId, parked])).values()];
+/** Holds the commit that the merge queue has made of some work. */
+export function queuedRefOf({ ref }: Pick<Work, "ref">): string {
+  return ref.replace("/parked/", "/queued/");
 }
 
-/** Oldest first for each item. */
-export async function allParked(paths: BacklogPaths): Promise<Parked[]> {
+export async function saveWork(
+  paths: BacklogPaths,
+  ref: string,
+  patch: Patch,
+  known: WorkFacts,
+): Promise<Work> {
+  const facts = workFactsSchema.parse(known);
+  const message = `${oneLine(`Parked work of item ${facts.itemId}`)}\n\nRauf-Parked: ${JSON.stringify(facts)}`;
+  const commit = await commitAside(paths.projectPath, patch, message);
+  await setRef(paths.projectPath, ref, commit);
+  return { ...facts, base: patch.base, tree: patch.tree, commit, ref };
+}
+
+/** All of the backlog's parked work, or that of one id. Oldest first for each item. */
+export async function listParked(paths: BacklogPaths, itemId?: string): Promise<Work[]> {
   if (!paths.checkout) return [];
   const lines = await git(paths.checkout.top, [
     "for-each-ref",
     "--sort=version:refname",
     "--format=%(refname) %(objectname) %(parent) %(tree) %(trailers:key=Rauf-Parked,valueonly)",
-    `refs/rauf/${paths.key}/parked`,
+    itemId === undefined ? folderOf(paths) : `${folderOf(paths)}/${safeName(itemId)}`,
   ]);
   return lines.split("\n").flatMap((line) => {
     const [ref = "", commit = "", base = "", tree = "", ...json] = line.split(" ");
-    const facts = parseOwnJson(json.join(" "), factsSchema);
-    return facts ? [{ ref, commit, base, tree, ...facts }] : [];
+    const facts = parseOwnJson(json.join(" "), workFactsSchema);
+    return facts ? [{ ...facts, ref, commit, base, tree }] : [];
   });
 }
 
-/** Writes the item's next ref. An earlier one is never overwritten. */
-export async function park(
-  { paths, top }: { paths: BacklogPaths; top: string },
+/** An item's newest work, among that which has been listed. */
+export function workOf(item: Item, parked: Work[]): Work | undefined {
+  if (item.parkedWork === undefined) return numberedWorkOf(item, parked).at(-1);
+  return parked.find(({ ref }) => ref === item.parkedWork);
+}
+
+/** Removes the refs of an item that will not run again. Work that has not landed is set aside. */
+export async function retireWork(
+  paths: BacklogPaths,
   item: Item,
-  { claim, agentMessages, leftParked, ...work }: Work & Omit<Facts, "itemId" | "wording">,
-  previous: Parked | undefined,
-): Promise<Parked> {
-  const wording = wordingOf(item);
-  const facts: Facts = { itemId: item.id, wording, claim, agentMessages, leftParked };
-  const unchanged =
-    previous?.base === work.base &&
-    previous.tree === work.tree &&
-    JSON.stringify(factsSchema.parse(previous)) === JSON.stringify(facts);
-  if (unchanged) return previous;
-  const subject = oneLine(`Parked work of item ${item.id}: ${item.title}`);
-  const commit = await commitAside(
-    top,
-    work,
-    `${subject}\n\nRauf-Parked: ${JSON.stringify(facts)}`,
-  );
-  const number = Number(previous?.ref.split("/").at(-1) ?? 0) + 1;
-  const ref = `refs/rauf/${paths.key}/parked/${safeName(item.id)}/${number}`;
-  await git(top, ["update-ref", ref, commit, ""]);
-  return { ref, commit, ...work, ...facts };
+  { landed }: { landed: boolean },
+): Promise<void> {
+  const parked = await listParked(paths, item.id);
+  const work = workOf(item, parked);
+  const used = work ? [work.ref, ...work.earlier] : [];
+  const unused = numberedWorkOf(item, parked).filter(({ ref }) => !used.includes(ref));
+  for (const { commit } of [...unused, ...(work && !landed ? [work] : [])]) {
+    await setCommitAside(paths, item.id, commit);
+  }
+  const refs = [...used, ...unused.map(({ ref }) => ref)];
+  await deleteRefs(paths.projectPath, [...refs, ...refs.map((ref) => queuedRefOf({ ref }))]);
 }
 
-/** A backlog that is written anew gives old ids to other items. Rewording one keeps its work. */
-export function belongsTo({ wording }: Parked, item: Item): boolean {
-  const [title, description] = wordingOf(item);
-  return wording[0] === title || (item.description !== "" && wording[1] === description);
-}
-
-/** The agent's "done" holds only for the item as the agent read it. */
-export function standingClaim(parked: Parked, item: Item): Parked["claim"] {
-  return parked.wording[2] === wordingOf(item)[2] ? parked.claim : undefined;
-}
-
-function wordingOf(item: Item): Facts["wording"] {
+export function wordingOf(item: Item): Work["wording"] {
   const { title, description, acceptanceCriteria, notes, humanAnswer } = item;
   const whole = JSON.stringify([title, description, acceptanceCriteria, notes, humanAnswer]);
   return [checksum(title), checksum(description), checksum(whole)];
 }
+
+/** The agent's "done" holds only for the item as the agent read it. */
+export function hasSameWording(work: Work, item: Item): boolean {
+  return work.wording[2] === wordingOf(item)[2];
+}
+
+/** Format version 1 numbered an item's refs, and knew them as its own by its title or description. */
+function numberedWorkOf(item: Item, parked: Work[]): Work[] {
+  const [title, description] = wordingOf(item);
+  return parked.filter(
+    ({ ref, itemId, wording }) =>
+      /\/\d+$/.test(ref) &&
+      itemId === item.id &&
+      (wording[0] === title || (item.description !== "" && wording[1] === description)),
+  );
+}
+
+const folderOf = (paths: BacklogPaths) => `refs/rauf/${paths.key}/parked`;

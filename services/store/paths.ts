@@ -11,7 +11,7 @@ import { safeName } from "../system/safe-name.ts";
 export type BacklogPaths = ReturnType<typeof resolvePaths>;
 
 export function resolvePaths(project: string, backlogDirectory = ".rauf") {
-  const projectPath = ifPresent(() => realpathSync(project));
+  const projectPath = ifPresent(() => realpathSync.native(project));
   if (projectPath === undefined || !statSync(projectPath).isDirectory()) {
     throw new RaufError(
       "FILE_NOT_FOUND",
@@ -27,6 +27,8 @@ export function resolvePaths(project: string, backlogDirectory = ".rauf") {
   const checkout = findCheckout(projectPath);
   const name = path.relative(checkout?.top ?? projectPath, stateDir);
   const key = keyOf(name);
+  const privateDir = checkout ? path.join(checkout.gitDir, "rauf", "backlogs", key) : stateDir;
+  const inPrivate = (file: string) => path.join(privateDir, file);
   return {
     projectPath,
     root,
@@ -36,8 +38,18 @@ export function resolvePaths(project: string, backlogDirectory = ".rauf") {
     name,
     /** The same, fit for a file or ref name. */
     key,
-    /** Holds what an agent's `git clean` must not reach. */
-    privateDir: checkout ? path.join(checkout.gitDir, "rauf", "backlogs", key) : stateDir,
+    /** Holds what the user's own `git clean` must not reach. */
+    privateDir,
+    flags: inPrivate("flags.json"),
+    inbox: inPrivate("inbox"),
+    backlogLock: inPrivate("backlog.lock"),
+    /** The run's copy of the backlog, from its start to its orderly end. */
+    runsBacklog: inPrivate("trusted-backlog.json"),
+    rejectedEdits: inPrivate("rejected"),
+    setAside: inPrivate("set-aside"),
+    passedTrees: inPrivate("passed-trees.json"),
+    /** The files of a landing, on the checkout's disk so that they can be renamed into it. */
+    landingFiles: inState("landing.rauf-tmp"),
     marker: path.join(projectPath, ".rauf.json"),
     /** Where the name leads, so that a write does not replace a link. */
     backlog: within(projectPath, backlog),
@@ -85,7 +97,7 @@ function within(projectPath: string, file: string): string {
 
 function resolveLinks(file: string): string {
   return (
-    ifPresent(() => realpathSync(file)) ??
+    ifPresent(() => realpathSync.native(file)) ??
     path.join(resolveLinks(path.dirname(file)), path.basename(file))
   );
 }

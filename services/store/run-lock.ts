@@ -5,6 +5,7 @@ import { lockOwnerSchema } from "../../schemas/state.ts";
 import type { LockSummary } from "../../schemas/status.ts";
 import { shellWord } from "../../schemas/text.ts";
 import { isAlive, ownIdentity, processTable } from "../process/process-table.ts";
+import { checkoutFiles } from "./checkout-files.ts";
 import { type BacklogPaths, commandFor } from "./paths.ts";
 import { readLock, tryLock, unlock } from "../process/file-lock.ts";
 import { remove, writeAtomic } from "../system/files.ts";
@@ -62,7 +63,7 @@ export function inspectLock(paths: BacklogPaths): LockSummary {
 }
 
 function lockFile({ checkout, stateDir }: BacklogPaths): string {
-  return path.join(checkout ? path.join(checkout.gitDir, "rauf") : stateDir, "run.lock");
+  return checkout ? checkoutFiles(checkout).runLock : path.join(stateDir, "run.lock");
 }
 
 function conflict(paths: BacklogPaths, pid: number | null, sameBacklog: boolean): RaufError {

@@ -23,6 +23,6 @@ export function isRuntimeFile(file: string): boolean {
   const name = /(?:^|\/)\.rauf\/([^/]+\/?)/.exec(file)?.[1];
   return (
     (name !== undefined && IN_STATE_DIRECTORY.includes(name)) ||
-    /(?:(?:^|\/)backlog\.json\.bak|\.rauf-tmp)$/.test(file)
+    /(?:(?:^|\/)backlog\.json\.bak|\.rauf-tmp(?:\/.*)?)$/.test(file)
   );
 }

@@ -56,9 +56,13 @@ export function indexOf({ records }: FileTree): string {
  * Runs git on the workspace's files, with the user's git directory and the runner's own index. So
  * the user's filters and ignore rules apply, and nothing that an agent has set in its clone does.
  */
-export function gitOnFiles(files: FileTree, args: string[], options: GitOptions = {}) {
+export function gitOnFiles(
+  files: FileTree,
+  args: string[],
+  { index = indexOf(files), ...options }: GitOptions & { index?: string } = {},
+) {
   const { checkout, directory } = files;
   const place = [`--git-dir=${checkout.gitDir}`, `--work-tree=${directory}`];
-  const env = { ...options.env, GIT_INDEX_FILE: indexOf(files) };
+  const env = { ...options.env, GIT_INDEX_FILE: index };
   return git(directory, [...place, ...OWN_INDEX, ...args], { ...options, env });
 }

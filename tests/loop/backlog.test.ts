@@ -10,44 +10,39 @@ const sabotage = {
   "turns verify off": "sed -i.x s/verify/note/ .rauf.json; rm .rauf.json.x",
 };
 
-test.for(
-  Object.entries(sabotage).flatMap(([deed, script]) => [
-    { deed, script, flags: [] },
-    { deed, script, flags: ["--parallel=1"] },
-  ]),
-)("an agent that $deed changes only its own item's status $flags", async ({ script, flags }) => {
-  const project = createProject({
-    items: [item("1"), item("2")],
-    agent: `${script}; touch work; echo RAUF_DONE`,
-  });
-  const marker = project.read(".rauf.json");
-  expect((await project.run("--iterations", "1", ...flags)).code).toBe(4);
-  expect(project.statuses()).toEqual({ 1: "done", 2: "pending" });
-  expect([project.read(".rauf.json"), project.read(".rauf/progress.md")]).toEqual([
-    marker,
-    "# Progress\n",
-  ]);
-  expect([project.filesOf("1"), project.isClean()]).toEqual([["work"], true]);
-  const events = project.events();
-  expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index));
-});
-
-test.for([[[]], [["--parallel=2"]]])(
-  "a backlog in an ignored folder works as usual %j",
-  async ([flags]) => {
+test.for(Object.entries(sabotage))(
+  "an agent that %s changes only its own item's status",
+  async ([, script]) => {
     const project = createProject({
-      items: [item("1", { specReferences: ["private/spec.md"] }), item("2", { dependsOn: ["1"] })],
-      files: { ".gitignore": ".rauf/\nprivate/\n", "private/spec.md": "The spec" },
-      agent:
-        'cp private/spec.md "$ID.txt"; echo "note $ID" >> .rauf/progress.md; rm .rauf/backlog.json; echo RAUF_DONE',
+      items: [item("1"), item("2")],
+      agent: `${script}; touch work; echo RAUF_DONE`,
     });
-    expect((await project.run(...flags)).code).toBe(0);
-    expect(project.statuses()).toEqual({ 1: "done", 2: "done" });
-    expect(project.git("ls-files")).not.toMatch(/\.rauf\/|private/);
-    expect(project.read("1.txt")).toBe("The spec");
-    expect(project.read(".rauf/progress.md")).toBe("# Progress\nnote 1\nnote 2\n");
+    const marker = project.read(".rauf.json");
+    expect((await project.run("--iterations", "1")).code).toBe(4);
+    expect(project.statuses()).toEqual({ 1: "done", 2: "pending" });
+    expect([project.read(".rauf.json"), project.read(".rauf/progress.md")]).toEqual([
+      marker,
+      "# Progress\n",
+    ]);
+    expect([project.filesOf("1"), project.isClean()]).toEqual([["work"], true]);
+    const events = project.events();
+    expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index));
   },
 );
+
+test("a backlog in an ignored folder works as usual", async () => {
+  const project = createProject({
+    items: [item("1", { specReferences: ["private/spec.md"] }), item("2", { dependsOn: ["1"] })],
+    files: { ".gitignore": ".rauf/\nprivate/\n", "private/spec.md": "The spec" },
+    agent:
+      'cp private/spec.md "$ID.txt"; echo "note $ID" >> .rauf/progress.md; rm .rauf/backlog.json; echo RAUF_DONE',
+  });
+  expect((await project.run()).code).toBe(0);
+  expect(project.statuses()).toEqual({ 1: "done", 2: "done" });
+  expect(project.git("ls-files")).not.toMatch(/\.rauf\/|private/);
+  expect(project.read("1.txt")).toBe("The spec");
+  expect(project.read(".rauf/progress.md")).toBe("# Progress\nnote 1\nnote 2\n");
+});
 
 test("items added during a run are never lost, and start as soon as a slot is free", async () => {
   const project = createProject({
@@ -63,10 +58,10 @@ test("items added during a run are never lost, and start as soon as a slot is fr
   expect(project.isClean()).toBe(true);
 });
 
-test("a direct edit during a run may add items and reword those not in flight", async () => {
+test("a direct edit during a run may add and reword items, and one in flight goes on with its new wording", async () => {
   const project = createProject({
     items: [item("1"), item("2")],
-    agent: "[ $ID = 1 ] && { mark working; await go; }; echo RAUF_DONE",
+    agent: `[ $ID = 1 ] && { echo $N >> work; mark working; await go; }; echo RAUF_DONE`,
   });
   const run = project.start(["loop", "run"]);
   await project.marked("working");
@@ -80,11 +75,14 @@ test("a direct edit during a run may add items and reword those not in flight", 
   project.mark("go");
   await run.finished;
   expect(project.items().map(({ title, status }) => `${title} ${status}`)).toEqual([
-    "Item 1 done",
+    "Changed done",
     "Reworded done",
     "Item 3 done",
   ]);
-  expect(project.read(".rauf/rauf.log")).toContain("item 1 was changed while it ran");
+  expect([project.read("work"), project.prompt("1", 2)]).toEqual([
+    "1\n2\n",
+    expect.stringContaining("1: Changed"),
+  ]);
 });
 
 test("the review's findings become items, which are then worked", async () => {

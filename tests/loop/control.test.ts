@@ -131,7 +131,7 @@ test("the agent gets its variables, and not CLAUDECODE", async () => {
       "FORGE_INTERACTION=non-interactive",
       "RAUF_SLOT=0",
       "ENABLE_CODE_SECURITY_REVIEW=0",
-      `PWD=${project.dir}`,
+      expect.stringMatching(`^PWD=${project.home}/.rauf/workspaces/.*/project$`),
     ]),
   );
   expect(env).not.toContain("CLAUDECODE=1");

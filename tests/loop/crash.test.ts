@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { findTool } from "../support/system-tools.ts";
 import { createProject, item, SHELL_HELPERS } from "../support/project.ts";
 
 const HANG_ONCE = "if once hang; then mark hung; await never; fi";
@@ -39,7 +40,6 @@ test.for([
   ["pre-commit", []],
   ["post-commit", []],
   ["post-commit", ["--parallel=2"]],
-  ["post-merge", ["--parallel=2"]],
 ] as const)("killed in the %s hook %j: each item lands once", async ([hook, flags]) => {
   const project = createProject({ items: [item("1"), item("2", { dependsOn: ["1"] })] });
   project.hook(hook, HANG_ONCE);
@@ -54,12 +54,14 @@ test.for([
   expectUnbrokenLog(project);
 });
 
-test("a recovery that fails leaves the dead run's git locks to the next one", async () => {
-  const project = createProject({ agent: `touch .git/index.lock; ${HANG_ONCE}; echo RAUF_DONE` });
+test("a git lock that the dead run left is removed, also after a recovery that failed", async () => {
+  const project = createProject({
+    agent: `touch "$SCRATCH/project/.git/index.lock"; ${HANG_ONCE}; echo RAUF_DONE`,
+  });
   await project.crashAt("hung");
   project.setAgent("echo RAUF_DONE");
   project.write(`${project.bin}/git`, "#!/bin/sh\nexit 128");
-  expect((await project.rauf("resume")).code).toBe(1);
+  expect((await project.rauf("resume")).code).not.toBe(0);
   project.remove(`${project.bin}/git`);
   expect((await project.rauf("resume")).code).toBe(0);
   expect(project.landed()).toEqual(["001"]);
@@ -74,23 +76,43 @@ test("a commit that a hook spoilt just before the crash does not count as landed
   expect([project.landed(), project.filesOf("001")]).toEqual([["001"], ["001.txt"]]);
 });
 
+/** Has the runner killed at a git command of a landing, once the checkout's files have been moved. */
+function crashWhileLanding(project) {
+  const script = `case "$*" in *"land item"*) ${HANG_ONCE} ;; esac\nexec ${findTool("git")} "$@"`;
+  project.write("../bin/git", `#!/bin/sh\n${SHELL_HELPERS}\n${script}\n`);
+  return project.crashAt("hung");
+}
+
 test.for([
-  ["not begun", undefined, ["001"]],
-  ["only created", "", ["001"]],
-  ["half written", "the who", ["001"]],
-  ["since made by the user", "mine", []],
-] as const)("a fast-forward is cut short, and a file is %s", async ([, content, landed]) => {
+  ["is left alone", undefined],
+  ["has since been shortened by the user", "the who"],
+] as const)("a landing is cut short, and one of its files %s", async ([, content]) => {
   const project = createProject({ agent: "echo a > a; echo the whole > b; echo RAUF_DONE" });
-  project.write(".git/info/attributes", "b filter=slow\n");
-  project.write("../bin/slow", `#!/bin/sh\n${SHELL_HELPERS}\n${HANG_ONCE}\ncat\n`);
-  project.git("config", "filter.slow.smudge", "slow");
-  await project.crashAt("hung", "--parallel=1");
-  expect([project.exists("a"), project.exists("b")]).toEqual([true, false]);
+  await crashWhileLanding(project);
+  expect([project.landed(), project.read("b")]).toEqual([[], "the whole\n"]);
   if (content !== undefined) project.write("b", content);
   expect((await project.rauf("resume")).code).toBe(0);
-  expect([project.landed(), project.spawns()]).toEqual([landed, ["001"]]);
-  expect(project.read("b")).toBe(landed.length > 0 ? "the whole\n" : "mine");
-  expect(project.isClean()).toBe(landed.length > 0);
+  expect([project.landed(), project.spawns()]).toEqual([["001"], ["001"]]);
+  expect([project.read("b"), project.isClean()]).toEqual([content ?? "the whole\n", !content]);
+  expectUnbrokenLog(project);
+});
+
+test("a kill while git writes a landing's files leaves none of them in the checkout", async () => {
+  const project = createProject({ agent: "echo a > a; echo the whole > b; echo RAUF_DONE" });
+  project.write(".git/info/attributes", "b filter=slow\n");
+  project.write(
+    "../bin/slow",
+    `#!/bin/sh\n${SHELL_HELPERS}\ncase "$PWD" in *landing*) ${HANG_ONCE} ;; esac\ncat\n`,
+  );
+  project.git("config", "filter.slow.smudge", "slow");
+  await project.crashAt("hung");
+  expect([project.exists("a"), project.exists("b")]).toEqual([false, false]);
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect([project.filesOf("001"), project.spawns(), project.isClean()]).toEqual([
+    ["a", "b"],
+    ["001"],
+    true,
+  ]);
 });
 
 test.for([
@@ -98,6 +120,11 @@ test.for([
   ["torn", (project) => project.write(".rauf/state.json", '{"status":"run')],
   [
     "from another chart",
+    // The snapshot is whole, and has its checksum.
+    (project) => project.write(".rauf/state.json", { ...project.state(), charts: "00000000" }),
+  ],
+  [
+    "damaged",
     (project) =>
       project.write(
         ".rauf/state.json",
@@ -142,13 +169,13 @@ test("an agent that wrecked rauf's files, the branch and the index before the cr
   expect(project.git("branch", "--show-current")).toMatch(/^rauf\//);
 });
 
-test("recovery credits no other backlog's item, and no other backlog takes over its slots", async () => {
+test("recovery credits no other backlog's item, and no other backlog takes over its workspaces", async () => {
   const project = createProject({
     files: { "specs/backlog.json": { project: "", description: "", items: [item("001")] } },
     agent: 'touch "work-$N"; echo RAUF_DONE',
   });
   await project.run();
-  project.hook("pre-commit", HANG_ONCE);
+  project.setAgent(`touch "work-$N"; ${HANG_ONCE}; echo RAUF_DONE`);
   await project.crashAt("hung", "--backlog", "specs");
   expect((await project.run()).stderr).toContain("rauf resume . --backlog specs");
   expect((await project.rauf("resume", "--backlog", "specs")).code).toBe(0);
@@ -184,7 +211,7 @@ test.for([".rauf/state.json", ".rauf/backlog.json"])(
   async (file) => {
     const project = createProject({
       items: [item("1"), item("2")],
-      agent: `if once spoil; then rm ${file}; mkdir -p ${file}/in-the-way; fi; touch "$ID.txt"; echo RAUF_DONE`,
+      agent: `if once spoil; then rm "$SCRATCH/project/${file}"; mkdir -p "$SCRATCH/project/${file}/in-the-way"; fi; touch "$ID.txt"; echo RAUF_DONE`,
     });
     const run = await project.run();
     expect([run.code, project.spawns()]).toEqual([1, ["1"]]);

@@ -14,16 +14,26 @@ test("install, add and run work in a new repository with no step between", async
   expect(sandbox.git("status", "--porcelain")).toBe("");
 });
 
-test("the user's modified, staged and untracked files make it refuse, even with --force", async () => {
+test("the user's modified and staged files make it refuse, and --force runs beside them", async () => {
   const project = createProject({ files: { modified: "a", staged: "a" } });
   for (const file of ["modified", "staged", "untracked"]) project.write(file, "mine");
   project.git("add", "staged");
   const before = project.git("status", "--porcelain", "--branch");
-  const run = await project.run("--force");
+  const run = await project.run();
   expect(run.code).toBe(2);
-  expect(run.stderr).toMatch(/modified, staged, untracked[^]*git stash/);
-  expect(project.git("status", "--porcelain", "--branch")).toBe(before);
-  expect(project.spawns()).toEqual([]);
+  expect(run.stderr).toMatch(/modified, staged\.[^]*git stash/);
+  expect(run.stderr).not.toContain("add -A");
+  expect([project.git("status", "--porcelain", "--branch"), project.spawns()]).toEqual([
+    before,
+    [],
+  ]);
+
+  expect((await project.run("--force")).code).toBe(0);
+  expect(project.notices()).toContain("not committed: modified, staged, untracked");
+  expect([project.git("status", "--porcelain", "--branch"), project.filesOf("001")]).toEqual([
+    before,
+    ["001.txt"],
+  ]);
 });
 
 test.for([
@@ -67,24 +77,20 @@ test("a blocked item's edits enter no other commit, and come back when it does",
   expect(project.git("branch", "--show-current")).toBe("second");
 });
 
-test("parked work that no longer applies stays out, and the agent is told where it is", async () => {
+test("parked work that conflicts with what has landed comes back with markers", async () => {
   const project = createProject({
     items: [item("1"), item("2")],
     files: { "shared.txt": "old\n" },
     agent: `case "$ID$N" in
       11) echo one > shared.txt; echo RAUF_BLOCKED:stuck ;;
       21) echo two > shared.txt; echo RAUF_DONE ;;
-      12) cp shared.txt seen.txt; echo RAUF_BLOCKED:stuck again ;;
-      *) echo RAUF_DONE ;; esac`,
+      *) cp shared.txt "$SCRATCH/seen"; echo both > shared.txt; echo RAUF_DONE ;; esac`,
   });
   await project.run();
-  const [ref] = project.refs();
-  await project.run("--retry-blocked");
-  await project.run("--retry-blocked");
-  expect(project.refs()).toEqual([]);
-  expect(project.read("seen.txt")).toBe("two\n");
-  expect(project.prompt("1", 2)).toContain(`git show ${ref}`);
-  expect(project.git("show", `${project.refs("set-aside")[0]}:shared.txt`)).toBe("one");
+  expect((await project.run("--retry-blocked")).code).toBe(0);
+  expect(project.read("../seen")).toMatch(/^<{7} .*\none\n[^]*\ntwo\n>{7} /);
+  expect(project.prompt("1", 2)).toMatch(/conflict[^]*\nshared.txt\n/);
+  expect([project.read("shared.txt"), project.refs()]).toEqual(["both\n", []]);
 });
 
 test("parked work is pruned once its item is deleted or done by hand, and no sooner", async () => {
@@ -175,48 +181,42 @@ test("a commit that the user makes during an attempt stays", async () => {
   expect([project.exists("mine.txt"), project.exists("work")]).toEqual([true, false]);
 });
 
-test.for([[[]], [["--parallel", "1"]]])(
-  "a file, a folder and a link may each take another's place %j",
-  async ([flags]) => {
-    const project = createProject({
-      files: { "to-folder": "", "to-link/old": "", "to-file/old": "" },
-      agent: `rm -r to-*; mkdir to-folder; touch to-folder/old to-file; ln -s to-folder to-link
+test("a file, a folder and a link may each take another's place", async () => {
+  const project = createProject({
+    files: { "to-folder": "", "to-link/old": "", "to-file/old": "" },
+    agent: `rm -r to-*; mkdir to-folder; touch to-folder/old to-file; ln -s to-folder to-link
         [ $N = 1 ] && echo RAUF_BLOCKED:stuck || echo RAUF_DONE`,
-    });
-    expect((await project.run(...flags)).code).toBe(5);
-    expect([project.exists("to-file/old"), project.isClean()]).toEqual([true, true]);
-    expect((await project.run("--retry-blocked", ...flags)).code).toBe(0);
-    expect(project.git("ls-files", "to-*")).toBe("to-file\nto-folder/old\nto-link");
-    expect(project.isClean()).toBe(true);
-  },
-);
+  });
+  expect((await project.run()).code).toBe(5);
+  expect([project.exists("to-file/old"), project.isClean()]).toEqual([true, true]);
+  expect((await project.run("--retry-blocked")).code).toBe(0);
+  expect(project.git("ls-files", "to-*")).toBe("to-file\nto-folder/old\nto-link");
+  expect(project.isClean()).toBe(true);
+});
 
-test.for([[[]], [["--parallel", "1"]]])(
-  "a backlog that is a link stays one, and must not lead out of the project %j",
-  async ([flags]) => {
-    const project = createProject();
-    project.git("mv", ".rauf/backlog.json", "plan.json");
-    const link = `${project.dir}/.rauf/backlog.json`;
-    symlinkSync("../plan.json", link);
-    project.git("add", "--all");
-    project.git("commit", "--message", "Link the backlog");
-    expect((await project.run(...flags)).code).toBe(0);
-    expect(project.git("show", "HEAD:plan.json")).toContain('"done"');
-    expect([readlinkSync(link), project.isClean()]).toEqual(["../plan.json", true]);
+test("a backlog that is a link stays one, and must not lead out of the project", async () => {
+  const project = createProject();
+  project.git("mv", ".rauf/backlog.json", "plan.json");
+  const link = `${project.dir}/.rauf/backlog.json`;
+  symlinkSync("../plan.json", link);
+  project.git("add", "--all");
+  project.git("commit", "--message", "Link the backlog");
+  expect((await project.run()).code).toBe(0);
+  expect(project.git("show", "HEAD:plan.json")).toContain('"done"');
+  expect([readlinkSync(link), project.isClean()]).toEqual(["../plan.json", true]);
 
-    renameSync(`${project.dir}/plan.json`, `${project.scratch}/plan.json`);
-    symlinkSync("../plan.json", `${project.dir}/plan.json`);
-    expect((await project.run("--json")).json().error.code).toBe("PATH_VIOLATION");
-  },
-);
+  renameSync(`${project.dir}/plan.json`, `${project.scratch}/plan.json`);
+  symlinkSync("../plan.json", `${project.dir}/plan.json`);
+  expect((await project.run("--json")).json().error.code).toBe("PATH_VIOLATION");
+});
 
-test("a nested repository fails the attempt and is moved aside whole", async () => {
+test("a nested repository fails the attempt and is kept whole", async () => {
   const project = createProject({
     agent: "[ $N = 1 ] && { git init -q clone; touch clone/file; }; touch work; echo RAUF_DONE",
   });
   expect((await project.run()).code).toBe(0);
   expect(project.filesOf("001")).toEqual(["work"]);
-  const [, folder] = /was moved to (\S+)/.exec(project.prompt("001", 2))!;
+  const [, folder] = /Copies are in (\S+)/.exec(project.notices())!;
   expect([project.exists(`${folder}/clone/file`), project.exists(`${folder}/clone/.git`)]).toEqual([
     true,
     true,

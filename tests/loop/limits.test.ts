@@ -24,7 +24,7 @@ test("a sleep keeps its wake time through a crash, and ends at once on RESUME or
   const first = project.start(["loop", "run"]);
   await asleep(project);
   const { sleepUntil } = project.state();
-  expect(project.isClean()).toBe(true);
+  await until(project.isClean);
   expect((await project.rauf("status")).code).toBe(4);
   first.child.kill("SIGKILL");
   await first.finished;
@@ -69,7 +69,7 @@ test("an agent that fails without doing work trips the breaker on the third try"
     agent: "echo 'segfault in libfoo' >&2; exit 3",
   });
   expect((await project.run("--retries", "1")).code).toBe(1);
-  expect(project.spawns()).toEqual(["1", "1", "1"]);
+  expect(project.spawns()).toEqual(["1", "1", "probe", "1", "probe"]);
   expect(project.events().at(-1).error).toMatch(/^Circuit breaker: .*segfault in libfoo/);
   expect([project.statuses(), project.state().iteration]).toEqual([
     { 1: "pending", 2: "pending" },

@@ -24,8 +24,10 @@ test("each item lands as one verified commit on a new branch, and the tree is cl
   expect(
     lines.filter((event) => event.itemId === "9").map((event) => event.to ?? event.type),
   ).toEqual([
-    ...["item_selected", "preparing", "executing", "llm_spawned", "llm_exited", "signal_parsed"],
-    ...["staging", "queued", "verifying", "verify_started", "verify_finished", "landing"],
+    ...["item_selected", "attempting.preparing", "attempting.executing", "llm_spawned"],
+    ...["llm_exited", "signal_parsed", "attempting.capturing", "attempting.judging"],
+    ...["checking.inspecting", "checking.queued", "checking.verifying", "verify_started"],
+    ...["verify_finished", "checking.queued", "landing"],
     ...["done", "item_completed"],
   ]);
   expect(project.state()).toMatchObject({ status: "complete", iteration: 3, currentItem: null });
@@ -133,7 +135,6 @@ test("what verify creates is not committed, and what it changes is verified once
   expect(project.read("../verifies")).toBe("run\nrun\n");
   expect(project.filesOf("001")).toEqual(["001.txt", "style.txt"]);
   expect(project.isClean()).toBe(true);
-  expect(project.git("show", `${project.refs("set-aside")[0]}:coverage.out`)).toBe("junk");
 });
 
 test("when verify changes a file every time, the tree that lands is one that it passed", async () => {

@@ -16,8 +16,9 @@ test("items start together, each in a slot of its own, and a dependent sees all 
   });
   project.git("switch", "-c", "feature");
   expect(await project.run("--parallel", "2")).toMatchObject({ code: 0, stderr: "" });
-  const pool = `${project.home}/.rauf/worktrees/project-\\w+`;
-  expect(project.read("c.txt")).toMatch(new RegExp(`^0 ${pool}/0\\n1 ${pool}/1\\n$`));
+  const workspace = (slot) =>
+    `${slot} ${project.home}/.rauf/workspaces/project-\\w+/agent-${slot}/.*project\\n`;
+  expect(project.read("c.txt")).toMatch(new RegExp(`^${workspace(0)}${workspace(1)}$`));
   expect(project.git("rev-list", "--count", "--no-merges", "feature")).toBe("4");
   expect(project.read(".rauf/progress.md").match(/## Note\n- from .\n- same line\n/g)).toHaveLength(
     3,
@@ -39,7 +40,7 @@ test("a conflict goes back to the agent, and markers that it leaves in are refus
       echo RAUF_DONE`,
   });
   expect((await project.run("--parallel", "2", "--retries", "2")).code).toBe(0);
-  expect(project.read("../seen")).toMatch(/^<{7} this item\nb\n[^]*\na\n>{7} already landed\n$/);
+  expect(project.read("../seen")).toMatch(/^<{7} .*\nb\n[^]*\na\n>{7} .*\n$/);
   expect(project.prompt("b", 2)).toMatch(/conflict[^]*\nline\n/);
   expect(project.prompt("b", 3)).toContain("Conflict markers are still in line");
   expect([project.landed(), project.read("line")]).toEqual([["a", "b"], "a and b\n"]);
@@ -75,6 +76,7 @@ test("queued items are verified at once on top of each other, and one that fails
     verify: `${SHELL_HELPERS}
       echo "$RAUF_ITEM_ID:" *.txt >> "$SCRATCH/verified"; mark "verifying-$RAUF_ITEM_ID"
       await verifying-good; test ! -e bad.txt`,
+    options: { verifyJobs: 2 },
   });
   expect((await project.run("--parallel", "2", "--retries", "1")).code).toBe(5);
   expect(project.read("../verified").match(/^good:.*/gm)).toEqual([
@@ -135,7 +137,7 @@ test("a commit of the user's is landed on and verified with; leaving the branch 
   ]);
 });
 
-test("a worktree gets declared files, submodules, hooks and its set-up, and commits none of it", async () => {
+test("a workspace gets declared files, submodules, hooks and its set-up, and commits none of it", async () => {
   const library = createSandbox();
   library.write("lib.txt", "library\n");
   library.git("add", ".");
@@ -148,7 +150,7 @@ test("a worktree gets declared files, submodules, hooks and its set-up, and comm
       ".env": "env\n",
       "package.json": "{}",
     },
-    agent: `cat .env lib/lib.txt installed > "$ID.txt"; [ $ID = 2 ] && echo '{"a":1}' > package.json; echo RAUF_DONE`,
+    agent: `cat .env lib/lib.txt installed > "$ID.txt"; [ $ID = 2 ] && echo '{"dependencies":{"a":"1"}}' > package.json; echo RAUF_DONE`,
     options: {
       parallel: 1,
       setup: 'echo set-up > installed; echo "$RAUF_ITEM_ID" >> "$SCRATCH/set-ups"',
@@ -161,7 +163,10 @@ test("a worktree gets declared files, submodules, hooks and its set-up, and comm
   library.remove(".git");
   expect((await project.run()).code).toBe(0);
   expect(project.read("3.txt")).toBe("env\nlibrary\nset-up\n");
-  expect([project.read("../set-ups"), project.read("../hooks")]).toEqual(["1\n2\n", "1\n2\n3\n"]);
+  expect([project.read("../set-ups"), project.read("../hooks")]).toEqual([
+    "1\n1\n2\n3\n",
+    "1\n2\n3\n",
+  ]);
   expect(project.git("ls-files")).not.toMatch(/\.env|installed/);
 });
 
@@ -175,7 +180,7 @@ test("a set-up that fails halts the run and charges no item", async () => {
   expect([project.spawns(), project.statuses()]).toEqual([[], { "001": "pending" }]);
 });
 
-test("a verify command that names the checkout still verifies the worktree", async () => {
+test("a verify command that names the checkout still verifies the workspace", async () => {
   const project = createProject();
   const marker = project.readJson(".rauf.json");
   project.write(".rauf.json", {
@@ -185,7 +190,7 @@ test("a verify command that names the checkout still verifies the worktree", asy
   expect((await project.run("--parallel", "1", "--retries", "1")).code).toBe(5);
 });
 
-test("eight worktrees are made at once, and a held index.lock is waited for", async () => {
+test("eight workspaces are made at once, and a held index.lock is waited for", async () => {
   const ids = ["1", "2", "3", "4", "5", "6", "7", "8"];
   const project = createProject({
     items: ids.map((id) => item(id)),
@@ -199,7 +204,7 @@ test("eight worktrees are made at once, and a held index.lock is waited for", as
   project.mark("go");
   await project.marked("committed");
   await until(
-    () => project.state().activeItems.filter(({ state }) => state === "waiting").length === 7,
+    () => project.state().activeItems.filter(({ state }) => state === "queued").length === 7,
   );
   project.remove(".git/index.lock");
   expect((await run.finished).code).toBe(0);
@@ -239,13 +244,13 @@ test("a limit holds back new attempts while healthy ones finish", async () => {
   ]);
 });
 
-test("the pool survives an agent that cuts its worktree loose, and a user who deletes it", async () => {
+test("the pool survives an agent that deletes its repository, and a user who deletes it", async () => {
   const project = createProject({
     items: [item("1"), item("2")],
-    agent: `rm .git; ${WRITES}; echo RAUF_DONE`,
+    agent: `rm -rf .git; ${WRITES}; echo RAUF_DONE`,
   });
   await project.run("--parallel", "1", "--iterations", "1");
-  project.remove("../home/.rauf/worktrees");
+  project.remove("../home/.rauf/workspaces");
   expect((await project.rauf("resume")).code).toBe(0);
   expect([project.filesOf("1"), project.filesOf("2")]).toEqual([["1.txt"], ["2.txt"]]);
 });

@@ -1,6 +1,6 @@
 import { createActor } from "xstate";
-import { dispatch } from "../../machines/dispatch.ts";
-import { loopMachine } from "../../machines/loop-machine.ts";
+import { dispatch } from "../../machines/loop/dispatch.ts";
+import { loopMachine } from "../../machines/loop/loop-machine.ts";
 import { awaitsHuman } from "../../schemas/item-facts.ts";
 import type { RunOptions } from "../../schemas/run-options.ts";
 import { isLive } from "../../schemas/state.ts";

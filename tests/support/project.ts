@@ -209,7 +209,7 @@ ${script}
         .split("\0");
       return files.filter((file) => file !== "" && !file.endsWith("backlog.json"));
     },
-    /** The refs of parked work, or with `set-aside` those of files that were taken out of the tree. */
+    /** The refs of parked work, or with `set-aside` those of work that belongs to no item. */
     refs: (kind = "parked") =>
       sandbox
         .git("for-each-ref", "--format=%(refname)", `refs/rauf/*/${kind}/**`)

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Checkout } from "../../git/checkout.ts";
 import { fieldsOf, git } from "../../git/git.ts";
-import type { Work } from "../../git/trees.ts";
+import type { Patch } from "../../git/trees.ts";
 
 /** A larger file is generated, and is read as empty. */
 const LARGEST_TEXT = 1024 * 1024;
@@ -22,7 +22,11 @@ export interface Diff {
   after: Snapshot;
 }
 
-export async function readDiff(checkout: Checkout, projectPath: string, work: Work): Promise<Diff> {
+export async function readDiff(
+  checkout: Checkout,
+  projectPath: string,
+  work: Patch,
+): Promise<Diff> {
   const args = ["diff-tree", "-r", "--name-only", "-z", "--ignore-submodules=none"];
   return {
     project: path.relative(checkout.top, path.resolve(checkout.top, projectPath)) || ".",

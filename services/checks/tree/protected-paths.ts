@@ -3,14 +3,14 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import type { Checkout } from "../../git/checkout.ts";
 import { fieldsOf } from "../../git/git.ts";
-import type { Work } from "../../git/trees.ts";
+import type { Patch } from "../../git/trees.ts";
 import { remove } from "../../system/files.ts";
 import { gitOnFiles } from "../../workspace/workspace.ts";
 import type { Diff } from "./diff.ts";
 
 /** The changed paths that `protect` matches, read as a `.gitignore` in the project's folder. */
 export async function protectedPaths(
-  { checkout, work, protect }: { checkout: Checkout; work: Work; protect: string[] },
+  { checkout, work, protect }: { checkout: Checkout; work: Patch; protect: string[] },
   { project, changed }: Diff,
 ): Promise<string[]> {
   if (protect.length === 0) return [];

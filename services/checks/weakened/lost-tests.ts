@@ -1,5 +1,4 @@
-import { oneLine } from "../../../schemas/text.ts";
-import { someOf } from "../../git/survey.ts";
+import { oneLine, someOf } from "../../../schemas/text.ts";
 import { groupBy } from "../../system/group-by.ts";
 import { isTestFile, TEST_NAME } from "../file-kinds.ts";
 import type { Diff } from "../tree/diff.ts";

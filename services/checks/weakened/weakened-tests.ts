@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Item } from "../../../schemas/backlog.ts";
-import { someOf } from "../../git/survey.ts";
+import { someOf } from "../../../schemas/text.ts";
 import type { Diff } from "../tree/diff.ts";
 import { changedScripts } from "./changed-scripts.ts";
 import { lostTests } from "./lost-tests.ts";

@@ -1,12 +1,13 @@
 import { type Actor, createActor, type InspectionEvent, isMachineSnapshot } from "xstate";
 import type { ActorOptions, AnyMachineSnapshot } from "xstate";
-import type { ItemContext } from "../../../machines/item-context.ts";
-import type { LoopContext, RunSetup } from "../../../machines/loop-context.ts";
-import type { loopMachine } from "../../../machines/loop-machine.ts";
+import type { ItemContext } from "../../../machines/item/item-context.ts";
+import type { LoopContext, RunSetup } from "../../../machines/loop/loop-context.ts";
+import type { loopMachine } from "../../../machines/loop/loop-machine.ts";
+import type { QueueContext } from "../../../machines/queue/queue-context.ts";
 import type { EventBody, LoopEvent } from "../../../schemas/events.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
 import { EventWriter } from "../../events/event-writer.ts";
-import { isItemActor, pathOf } from "./loop-state.ts";
+import { isItemActor, isQueueActor, pathOf } from "./loop-state.ts";
 import { writeState } from "./state-file.ts";
 
 type LoopMachine = typeof loopMachine;
@@ -29,7 +30,7 @@ export class Journal {
   readonly #paths: BacklogPaths;
   readonly #writer: EventWriter;
   readonly #listeners: Listeners;
-  readonly #lastPath = new WeakMap<object, string>();
+  readonly #last = new WeakMap<object, { snapshot: AnyMachineSnapshot; event?: object }>();
   #actor: LoopActor | undefined;
   #unwritten: EventBody[] = [];
   #changed = false;
@@ -47,9 +48,11 @@ export class Journal {
     this.#actor = actor;
     const children: unknown[] = Object.values(actor.getSnapshot().children);
     for (const known of [actor, ...children.filter(isItemActor)]) {
-      this.#lastPath.set(known, pathOf(known.getSnapshot()));
+      this.#last.set(known, { snapshot: known.getSnapshot() });
       known.on("*", this.add);
     }
+    for (const queue of children.filter(isQueueActor))
+      this.#last.set(queue, { snapshot: queue.getSnapshot() });
     actor.system.inspect((event) => this.#observe(event));
     actor.subscribe({ error: (error) => this.#fail(error) });
     return actor;
@@ -113,36 +116,38 @@ export class Journal {
     } else if (event.type === "@xstate.microstep" || event.type === "@xstate.snapshot") {
       const { snapshot } = event;
       if (!isMachineSnapshot(snapshot) || snapshot.status === "stopped") return;
-      const transitions = event.type === "@xstate.microstep" ? event._transitions : [];
-      const trigger = transitions[0]?.eventType === "" ? "always" : event.event.type;
-      const counts =
-        transitions.some(({ target }) => target !== undefined) ||
-        (transitions.length > 0 && ONE_WAY_IN.includes(trigger));
-      this.#changed ||= transitions.length > 0;
-      if (counts || pathOf(snapshot) !== this.#lastPath.get(actorRef)) {
-        this.#noteTransition(actorRef, snapshot, trigger);
+      const last = this.#last.get(actorRef);
+      this.#last.set(actorRef, { snapshot, event: event.event });
+      const [from, to] = [last ? pathOf(last.snapshot) : "", pathOf(snapshot)];
+      if (from === to && snapshot.context === last?.snapshot.context) return;
+      this.#changed = true;
+      // A step that no event has set off comes with the event of the step before it.
+      const trigger = event.event === last?.event ? "always" : event.event.type;
+      if (from !== to || ONE_WAY_IN.includes(trigger)) {
+        const counters = isItemActor(actorRef)
+          ? itemCounters
+          : isQueueActor(actorRef)
+            ? queueCounters
+            : loopCounters;
+        this.add({ type: "state_changed", from, to, trigger, ...counters(snapshot.context) });
       }
       queueMicrotask(this.flush);
     }
   }
-
-  #noteTransition(actor: object, snapshot: AnyMachineSnapshot, trigger: string): void {
-    const step = { from: this.#lastPath.get(actor) ?? "", to: pathOf(snapshot), trigger };
-    this.#lastPath.set(actor, step.to);
-    this.#changed = true;
-    const whose = (isItemActor(actor) ? itemCounters : loopCounters)(snapshot.context);
-    this.add({ type: "state_changed", ...step, ...whose });
-  }
 }
 
-function itemCounters({ grant, tally }: ItemContext) {
-  const { itemId, slot, provider } = grant;
-  const context = { slot, provider, attempts: tally.attempts, failures: tally.failures };
-  return { machine: "item", itemId, context } as const;
+function itemCounters({ attempt, history: { attempts, failures } }: ItemContext) {
+  const { itemId, slot, provider } = attempt.assignment;
+  return { machine: "item", itemId, context: { slot, provider, attempts, failures } } as const;
 }
 
-function loopCounters({ iteration, flights, completedItems, blockedItems, ending }: LoopContext) {
+function queueCounters({ entries, depth }: QueueContext) {
+  const context = { entries: entries.map(({ itemId, stage }) => ({ itemId, stage })), depth };
+  return { machine: "queue", context } as const;
+}
+
+function loopCounters({ iteration, active, completedItems, blockedItems, ending }: LoopContext) {
   const [completed, blocked] = [completedItems.length, blockedItems.length];
-  const context = { iteration, inFlight: flights.length, completed, blocked, ending: ending?.kind };
+  const context = { iteration, inFlight: active.length, completed, blocked, ending: ending?.kind };
   return { machine: "loop", context } as const;
 }

@@ -1,8 +1,9 @@
+import { Actor } from "xstate";
 import type { ActorRefFrom, AnyMachineSnapshot, SnapshotFrom, StateValue } from "xstate";
-import type { itemMachine } from "../../../machines/item-machine.ts";
-import { reviewIsPending } from "../../../machines/loop-context.ts";
-import type { loopMachine } from "../../../machines/loop-machine.ts";
-import { childId } from "../../../machines/loop-setup.ts";
+import type { itemMachine } from "../../../machines/item/item-machine.ts";
+import { findingsOf } from "../../../machines/loop/loop-context.ts";
+import type { loopMachine } from "../../../machines/loop/loop-machine.ts";
+import type { queueMachine } from "../../../machines/queue/queue-machine.ts";
 import {
   type ActiveItem,
   type LoopState,
@@ -15,11 +16,11 @@ export type LoopSnapshot = SnapshotFrom<typeof loopMachine>;
 /** The contract's view of a loop, derived from its active state and context. */
 export function loopStateOf(snapshot: LoopSnapshot): LoopState {
   const { context } = snapshot;
-  const { ending, waitingFor } = context;
+  const { ending, review } = context;
+  const hold = context.dispatch?.hold;
   const status = statusOf(snapshot);
   const activeItems = activeItemsOf(snapshot);
-  const wakes =
-    status === "sleeping_limit" && waitingFor && new Date(waitingFor.until).toISOString();
+  const wakes = status === "sleeping_limit" && hold && new Date(hold.until).toISOString();
   return {
     status,
     iteration: context.iteration,
@@ -37,7 +38,7 @@ export function loopStateOf(snapshot: LoopSnapshot): LoopState {
     formatVersion: STATE_FORMAT_VERSION,
     branch: context.branch,
     activeItems,
-    reviewPending: reviewIsPending(context),
+    reviewPending: review.begun && !findingsOf(context),
     spend: context.spend,
     costIsEstimate: context.costIsEstimate,
   };
@@ -45,6 +46,7 @@ export function loopStateOf(snapshot: LoopSnapshot): LoopState {
 
 export function statusOf({ value }: LoopSnapshot): LoopStatus {
   if (typeof value === "string") return value;
+  if ("reviewing" in value) return "reviewing";
   // The contract has no status for a loop that is letting its items finish.
   return "starting" in value ? "starting" : "running";
 }
@@ -59,18 +61,37 @@ export function pathOf({ value }: Pick<AnyMachineSnapshot, "value">): string {
 
 function activeItemsOf(snapshot: LoopSnapshot): ActiveItem[] {
   const children: Record<string, unknown> = snapshot.children;
-  return snapshot.context.flights
-    .flatMap((flight) => {
-      const child = children[childId(flight)];
+  return snapshot.context.active
+    .flatMap(({ childId }) => {
+      const child = children[childId];
       if (!isItemActor(child)) return [];
-      const { value: state, context } = child.getSnapshot();
-      const { itemId, slot, provider } = context.grant;
-      const startedAt = new Date(context.startedAt).toISOString();
-      return [{ itemId, slot, state, attempt: flight.attempts + 1, provider, startedAt }];
+      const { context } = child.getSnapshot();
+      const { itemId, slot, provider } = context.attempt.assignment;
+      const state = pathOf(child.getSnapshot()).replace(/^.*\./, "");
+      const attempt = context.history.attempts + Number(!context.attempt.counted);
+      return [
+        {
+          itemId,
+          slot,
+          state,
+          attempt,
+          provider,
+          startedAt: new Date(context.startedAt).toISOString(),
+        },
+      ];
     })
     .toSorted((a, b) => a.startedAt.localeCompare(b.startedAt));
 }
 
 export function isItemActor(actor: unknown): actor is ActorRefFrom<typeof itemMachine> {
-  return actor instanceof Object && "src" in actor && actor.src === "item";
+  return chartOf(actor) === "item";
+}
+
+export function isQueueActor(actor: unknown): actor is ActorRefFrom<typeof queueMachine> {
+  return chartOf(actor) === "queue";
+}
+
+/** The name under which the loop's chart knows a child. */
+function chartOf(actor: unknown): unknown {
+  return actor instanceof Actor ? actor.src : undefined;
 }

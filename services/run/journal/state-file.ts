@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import type { AnyStateNode, Snapshot } from "xstate";
 import * as z from "zod";
-import { itemMachine } from "../../../machines/item-machine.ts";
-import type { LoopContext } from "../../../machines/loop-context.ts";
-import { loopMachine } from "../../../machines/loop-machine.ts";
+import { itemMachine } from "../../../machines/item/item-machine.ts";
+import type { LoopContext } from "../../../machines/loop/loop-context.ts";
+import { loopMachine } from "../../../machines/loop/loop-machine.ts";
+import { queueMachine } from "../../../machines/queue/queue-machine.ts";
+import { isWithin } from "../../../schemas/chart.ts";
 import { type LoopEvent, loopEventSchema } from "../../../schemas/events.ts";
 import { type LoopState, loopStateSchema } from "../../../schemas/state.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
@@ -14,8 +16,11 @@ import { VERSION } from "../../system/version.ts";
 import { type LoopSnapshot, loopStateOf, pathOf } from "./loop-state.ts";
 
 /** XState restores a snapshot of another chart without a word, and then hangs. */
-const CHART = checksum(
-  JSON.stringify([VERSION, shapeOf(loopMachine.root), shapeOf(itemMachine.root)]),
+const CHARTS = checksum(
+  JSON.stringify([
+    VERSION,
+    ...[loopMachine, itemMachine, queueMachine].map(({ root }) => shapeOf(root)),
+  ]),
 );
 
 export type PersistedLoop = Snapshot<unknown> &
@@ -40,7 +45,14 @@ export function writeState(
   announced: LoopEvent[],
 ): void {
   const { options } = live.context;
-  const file = { ...loopStateOf(live), options, seal: sealOf(snapshot), snapshot, announced };
+  const file = {
+    ...loopStateOf(live),
+    options,
+    charts: CHARTS,
+    checksum: checksumOf(snapshot),
+    snapshot,
+    announced,
+  };
   writeAtomic(paths.state, formatJson(file));
 }
 
@@ -48,20 +60,24 @@ export function readSavedRun(paths: BacklogPaths): SavedRun | undefined {
   if (!existsSync(paths.state)) return undefined;
   const state = readOwnJson(paths.state, loopStateSchema);
   const announced = z.array(loopEventSchema).safeParse(state?.announced).data ?? [];
-  const snapshot = isSealed(state?.snapshot, state?.seal) ? state.snapshot : undefined;
+  const snapshot =
+    state?.charts === CHARTS && isWhole(state.snapshot, state.checksum)
+      ? state.snapshot
+      : undefined;
   return { state, snapshot, announced };
 }
 
-export function isStopping({ snapshot }: SavedRun): boolean {
-  return snapshot !== undefined && pathOf(snapshot).startsWith("stopping");
+/** Whether the saved loop is in one of these states of its chart. */
+export function isIn({ snapshot }: SavedRun, ...states: string[]): boolean {
+  return snapshot !== undefined && states.some((state) => isWithin(pathOf(snapshot), state));
 }
 
-function isSealed(snapshot: unknown, seal: unknown): snapshot is PersistedLoop {
-  return snapshot !== undefined && seal === sealOf(snapshot);
+function isWhole(snapshot: unknown, saved: unknown): snapshot is PersistedLoop {
+  return snapshot !== undefined && saved === checksumOf(snapshot);
 }
 
-function sealOf(snapshot: unknown): string {
-  return `${CHART}-${checksum(JSON.stringify(snapshot))}`;
+function checksumOf(snapshot: unknown): string {
+  return checksum(JSON.stringify(snapshot));
 }
 
 function shapeOf(state: AnyStateNode): unknown {

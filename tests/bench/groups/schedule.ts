@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { eligibleItems } from "../../../machines/scheduler.ts";
+import { eligibleItems } from "../../../machines/loop/scheduler.ts";
 import type { Item } from "../../../schemas/backlog.ts";
 import { bestSchedule } from "../support/best-schedule.ts";
 import { figure, median, repeat, sum, time } from "../support/figures.ts";

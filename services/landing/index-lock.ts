@@ -1,0 +1,43 @@
+import { closeSync, openSync } from "node:fs";
+import path from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { hasCode } from "../../schemas/error.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { remove } from "../system/files.ts";
+
+/** Long enough for someone to write a commit's message. */
+const PATIENCE_MS = 30 * 60_000;
+
+/**
+ * Holds git's own lock on the checkout's index, so that no commit, switch or stash of the user's
+ * comes between the steps of `task`. Gives `undefined` if another program keeps it for too long.
+ */
+export async function withIndexLock<T>(
+  { gitDir }: Checkout,
+  task: () => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T | undefined> {
+  const lock = path.join(gitDir, "index.lock");
+  for (
+    const deadline = Date.now() + PATIENCE_MS;
+    !tryCreate(lock);
+    await delay(50, undefined, { signal })
+  ) {
+    if (Date.now() > deadline) return undefined;
+  }
+  try {
+    return await task();
+  } finally {
+    remove(lock);
+  }
+}
+
+function tryCreate(file: string): boolean {
+  try {
+    closeSync(openSync(file, "wx"));
+    return true;
+  } catch (error) {
+    if (hasCode(error, "EEXIST")) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,22 @@
+import type { RunOptions } from "../../../schemas/run-options.ts";
+import type { Site } from "../../attempt/site.ts";
+import type { BacklogStore } from "../../backlog/store.ts";
+import type { Launch } from "../start/preflight.ts";
+import type { ActivityBoard } from "./activity.ts";
+import type { RunningEffects } from "./running-effects.ts";
+
+/** What is enough to settle a run that has died. */
+export interface Settling extends Site {
+  store: BacklogStore;
+}
+
+/** What the effects of one run use. The charts never see it. */
+export interface RunScope extends Settling, Pick<Launch, "marker" | "agents" | "from"> {
+  runId: string;
+  branch: string;
+  options: RunOptions;
+  activity: ActivityBoard;
+  running: RunningEffects;
+  /** Delivers what has been sent to the loop from outside. */
+  poll(): void;
+}

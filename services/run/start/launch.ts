@@ -1,0 +1,142 @@
+import { findingsOf, type LoopContext } from "../../../machines/loop/loop-context.ts";
+import { countsOf } from "../../../machines/loop/loop-endings.ts";
+import type { ControlEvent } from "../../../schemas/control.ts";
+import { messageOf, RaufError } from "../../../schemas/error.ts";
+import { endsRun, type EventBody } from "../../../schemas/events.ts";
+import type { LoopResult } from "../../../schemas/state.ts";
+import { siteOf } from "../../attempt/site.ts";
+import type { BacklogStore } from "../../backlog/store.ts";
+import { stayAwake } from "../../process/stay-awake.ts";
+import { commandFor } from "../../store/paths.ts";
+import { rotateLogs } from "../../events/event-writer.ts";
+import { Journal, type LoopActor } from "../journal/journal.ts";
+import { deferred } from "../../system/deferred.ts";
+import { RunningEffects } from "../effects/running-effects.ts";
+import { ActivityBoard } from "../effects/activity.ts";
+import { collect } from "../inbox.ts";
+import { loopLogic } from "../effects/loop-logic.ts";
+import { saveFlags } from "../options.ts";
+import type { Launch } from "./preflight.ts";
+import { openPublisher } from "../journal/publisher.ts";
+import type { RunHandle, RunRequest } from "../run-request.ts";
+import { answerEvent } from "../stopped-loop.ts";
+import type { Takeover } from "./take-over.ts";
+
+const POLL_MS = 125;
+
+/** Joins the charts to their effects and to the journal, and sets the loop going. */
+export function launch(
+  request: RunRequest,
+  checked: Launch,
+  store: BacklogStore,
+  takeover: Takeover,
+): RunHandle {
+  const { paths, verb } = request;
+  const { marker, flags, setup, agents, from, crashed } = checked;
+  if (verb !== "review") saveFlags(paths, flags);
+  if (!crashed) rotateLogs(paths);
+
+  const publisher = openPublisher(request, flags.notifyCmd ?? marker.options?.notifyCmd, takeover);
+  const ending = deferred<void>();
+  const journal = new Journal(paths, {
+    failed: ending.reject,
+    written(events) {
+      publisher.publish(events, actor.getSnapshot());
+      if (events.some(endsRun)) ending.resolve();
+    },
+  });
+
+  function deliver(event: ControlEvent): void {
+    actor.send(event.type === "ANSWER" ? answerEvent(store, event.itemId) : event);
+    journal.flush();
+  }
+
+  let loadsSeen = store.loads;
+  function poll(): void {
+    collect(paths, deliver);
+    if (store.isGuarded()) store.read();
+    if (store.loads !== loadsSeen) actor.send({ type: "RECONSIDER" });
+    loadsSeen = store.loads;
+  }
+
+  const { options, branch, startedAt: runId } = setup;
+  const secrets = agents.inUse.flatMap((agent) => agent.secrets);
+  const site = siteOf(paths, marker, options, { secrets, emit: journal.write });
+  const activity = new ActivityBoard(paths.iterationStatus, journal.write);
+  const running = new RunningEffects();
+  const scope = {
+    ...site,
+    store,
+    marker,
+    agents,
+    from,
+    runId,
+    branch,
+    options,
+    activity,
+    running,
+    poll,
+  };
+  const logic = loopLogic(scope, journal.flush);
+  const letSleep = stayAwake();
+  const snapshot = crashed ?? (verb === "resume" ? takeover.saved?.snapshot : undefined);
+  const actor = journal.follow(logic, { input: setup, snapshot, inspect: request.inspect });
+  const poller = setInterval(() => journal.guard(poll), POLL_MS);
+  for (const event of firstEvents(checked)) journal.add(event);
+  setGoing(actor, request, checked, store);
+  journal.flush();
+
+  async function finish(): Promise<LoopResult> {
+    try {
+      await ending.promise;
+      return resultOf(actor.getSnapshot().context);
+    } catch (cause) {
+      // The run is left as a crash would leave it, but with no process behind.
+      await running.settled();
+      const error = `${messageOf(cause)}\nThe run has stopped where it stood. Continue it: ${commandFor(paths, "resume")}`;
+      publisher.tell(journal.unwritable({ type: "loop_error", error }));
+      throw new RaufError("RUN_HALTED", error);
+    } finally {
+      clearInterval(poller);
+      letSleep();
+      journal.close();
+      await publisher.close();
+    }
+  }
+
+  const cancel = (now: boolean) => journal.guard(() => deliver({ type: "CANCEL", now }));
+  return { started: true, cancel, finished: finish() };
+}
+
+function firstEvents({
+  setup: { options, branch },
+  crashed,
+  sandbox,
+  notices,
+}: Launch): EventBody[] {
+  const { maxIterations, model, provider, parallel, eager } = options;
+  const restored = crashed && true;
+  const started = { maxIterations, model, provider, branch, parallel, eager, sandbox, restored };
+  return [{ type: "loop_started", ...started }, ...notices];
+}
+
+function setGoing(actor: LoopActor, request: RunRequest, checked: Launch, store: BacklogStore) {
+  const { setup, crashed } = checked;
+  // The effects of a restored snapshot are aborted by RESUME before they can begin.
+  actor.start();
+  for (const { itemId } of request.answers ?? []) actor.send(answerEvent(store, itemId));
+  if (crashed) actor.send({ type: "RESUME", afterCrash: setup.options });
+  else actor.send(request.verb === "resume" ? { type: "RESUME", setup } : { type: "START" });
+}
+
+function resultOf(context: LoopContext): LoopResult {
+  const { needsHumanCount, ...counts } = countsOf(context);
+  return {
+    ...counts,
+    cancelled: context.ending?.kind === "cancelled",
+    needsHumanCount: needsHumanCount || undefined,
+    deferredCount: context.deferredItems.length || undefined,
+    reviewItemsCreated: findingsOf(context)?.itemsCreated,
+    reviewSummary: findingsOf(context)?.summary,
+  };
+}

@@ -1,0 +1,57 @@
+import { mkdirSync } from "node:fs";
+import type { Setting } from "../git/settings.ts";
+import { remove } from "../system/files.ts";
+import { cloneOf, type Head, writeClone } from "./clone.ts";
+import { type Refreshed, refreshEnvironment, type RefreshRequest } from "./environment/refresh.ts";
+import { unlockFolders } from "./environment/restore.ts";
+import { assertRoom } from "./pool.ts";
+import { submodulesOf } from "./submodules.ts";
+import { type FileTree, gitOnFiles, indexOf, type Workspace } from "./workspace.ts";
+
+export interface Contents {
+  head: Head;
+  /** What the files and the index hold. */
+  tree: string;
+  gitSettings: Setting[];
+}
+
+/** Makes a workspace hold a tree and the project's environment, and nothing that was left in it. */
+export async function resetWorkspace(
+  workspace: Workspace,
+  contents: Contents,
+  request: RefreshRequest,
+): Promise<Refreshed> {
+  try {
+    await resetFiles(workspace, contents);
+    const refreshed = await refreshEnvironment(workspace, request);
+    if (refreshed.setupFailure) assertRoom(workspace);
+    return refreshed;
+  } catch (error) {
+    assertRoom(workspace);
+    throw error;
+  }
+}
+
+/** The same for the tracked files and the repository alone. */
+export async function resetFiles(
+  files: FileTree,
+  { head, tree, gitSettings }: Contents,
+): Promise<void> {
+  mkdirSync(files.directory, { recursive: true });
+  mkdirSync(files.records, { recursive: true });
+  const checkOut = async () => {
+    for (const leftover of [`${indexOf(files)}.lock`, cloneOf(files)]) remove(leftover);
+    await gitOnFiles(files, ["read-tree", "--reset", "-u", tree]);
+  };
+  // A folder that may not be written, or an index that a crash has damaged.
+  await checkOut().catch(async () => {
+    await unlockFolders(files);
+    remove(indexOf(files));
+    await checkOut();
+  });
+  await writeClone(files, head, gitSettings);
+  for (const { commit, gitSettings: own, ...submodule } of await submodulesOf(files)) {
+    await resetFiles(submodule, { head: { commit }, tree: commit, gitSettings: own });
+    await gitOnFiles(submodule, ["clean", "-ffdq"]);
+  }
+}
