@@ -52,6 +52,7 @@ const markerOptionsSchema = z.looseObject({
   maxTokens: z.int().positive().optional(),
   maxOutageHours: z.number().positive().optional(),
   continueConversations: z.boolean().optional(),
+  commitMessage: z.string().optional(),
   eager: z.boolean().optional(),
   verifyJobs: z.int().min(1).max(64).optional(),
 });

@@ -38,6 +38,8 @@ export const runFlagsSchema = z.object({
     .regex(/^([01]?\d|2[0-3]):[0-5]\d$/)
     .optional(),
   eager: z.boolean().optional(),
+  /** The address of a Temporal server, through which workers get the attempts and verifies. */
+  temporal: z.string().min(1).optional(),
 });
 
 /** The settings of one run, fixed at its start. They hold no provider configuration. */
@@ -60,6 +62,9 @@ export const runOptionsSchema = z.object({
   sandbox: sandboxModeSchema,
   parallel: count,
   eager: z.boolean(),
+  temporal: z.string().optional(),
+  /** The template of an item's subject. */
+  commitMessage: z.string().optional(),
   /** The only items to run, with their dependencies. */
   items: z.array(z.string()).optional(),
   /** No attempt starts after this time. */

@@ -39,6 +39,8 @@ export function resolveOptions(marker: Marker, flags: RunFlags, items: Item[]): 
     sandbox: flags.sandbox ?? options.sandbox ?? "auto",
     parallel: flags.parallel ?? options.parallel ?? 1,
     eager: flags.eager ?? options.eager ?? false,
+    temporal: flags.temporal,
+    commitMessage: options.commitMessage,
     items: flags.items,
     until: flags.until && nextTimeOfDay(flags.until),
     review: flags.reviewOnly ? "only" : flags.review ? "fix" : "off",

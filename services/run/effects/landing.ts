@@ -17,7 +17,7 @@ import { hasSameWording, retireWork } from "../../store/parked.ts";
 import { commandFor } from "../../store/paths.ts";
 import { formatJson } from "../../system/json-file.ts";
 import { dependencyAdvice } from "../../workspace/environment/differences.ts";
-import { REWORDED } from "./checking.ts";
+import { REWORDED } from "./inspect.ts";
 import { parkedWorkOf } from "./item-work.ts";
 import type { RunScope, Settling } from "./run-scope.ts";
 

@@ -5,12 +5,14 @@ import { loopMachine } from "../../../machines/loop/loop-machine.ts";
 import { queueMachine } from "../../../machines/queue/queue-machine.ts";
 import { awaitSpareCapacity } from "../../system/capacity.ts";
 import { capture, execute, prepare, probe } from "./attempting.ts";
-import { inspect, stack, Verifier } from "./checking.ts";
+import { inspect } from "./inspect.ts";
 import { land } from "./landing.ts";
 import { loopEffects } from "./loop-effects.ts";
 import { park, recover } from "./parking.ts";
 import { addFindings, review } from "./review.ts";
 import type { RunScope } from "./run-scope.ts";
+import { stack } from "./stack.ts";
+import { Verifier } from "./verifier.ts";
 
 /** The charts with their real effects. None begins before `flush` has written its transition. */
 export function loopLogic(scope: RunScope, flush: () => void): typeof loopMachine {

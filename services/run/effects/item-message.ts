@@ -1,0 +1,20 @@
+import type { Work } from "../../../schemas/work.ts";
+import { findItem } from "../../backlog/transitions.ts";
+import { commitMessage } from "../../landing/commit-message.ts";
+import type { RunScope } from "./run-scope.ts";
+
+/** The message of an item's commit, before any hook has seen it. */
+export function messageFor(
+  { paths, store, runId }: RunScope,
+  { itemId, claim, agentMessages }: Pick<Work, "itemId" | "claim" | "agentMessages">,
+): string {
+  const { title } = findItem(store.read(), itemId);
+  return commitMessage({
+    backlog: paths.name,
+    runId,
+    itemId,
+    title,
+    summary: claim?.summary,
+    agentMessages,
+  });
+}
