@@ -17,6 +17,8 @@ export interface ProcessTree {
   leaders: ProcessIdentity[];
   /** No member is older than this start time. */
   since: number;
+  /** A member that is sent no SIGTERM, since it ends with the others. */
+  wrapper?: number;
 }
 
 /** Sends SIGTERM, then SIGKILL after the grace, until no member is left. Returns how many there were. */
@@ -30,7 +32,8 @@ export async function endTree(tree: ProcessTree, graceMs: () => number): Promise
     if (members.length === 0 || overdueMs > KILL_PATIENCE_MS) return asked.size;
     for (const member of members) {
       if (overdueMs >= 0) sendSignal(member.pid, "SIGKILL");
-      else if (!asked.has(member.pid)) sendSignal(member.pid, "SIGTERM");
+      else if (!asked.has(member.pid) && member.pid !== tree.wrapper)
+        sendSignal(member.pid, "SIGTERM");
       asked.set(member.pid, member);
     }
     await delay(pause);

@@ -24,6 +24,8 @@ export interface ProcessRequest {
   signal?: AbortSignal;
   /** For git, which may start helpers that are meant to stay, such as `gpg-agent`. */
   keepHelpers?: boolean;
+  /** The program ends when its child does, and SIGTERM would make it kill the child at once. */
+  isWrapper?: boolean;
   onStdout?: (chunk: Buffer) => void;
   onStderr?: (chunk: Buffer) => void;
 }
@@ -70,6 +72,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessEnding
   }
   const leader = { pid: child.pid, startTime: processTable.find(child.pid)?.startTime ?? 0 };
   tree.leaders.push(leader);
+  if (request.isWrapper) tree.wrapper = leader.pid;
   tree.since = Math.max(tree.since, leader.startTime);
   const forget = request.keepHelpers ? undefined : noteLeader(leader);
 

@@ -28,6 +28,7 @@ export async function runInBubblewrap(
     ...request,
     env,
     binary: program,
+    isWrapper: true,
     args: [
       ...ISOLATION,
       ...mountArguments(workspace, rules, { ...process.env, ...env }),

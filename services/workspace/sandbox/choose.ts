@@ -29,8 +29,9 @@ async function onLinux(mode: SandboxMode): Promise<Sandbox> {
   if (mode !== "strict") return { kind: "bubblewrap", ...trial };
   const runtime = findRuntime();
   if (!runtime) return none(`its package is not installed (${INSTALL_RUNTIME})`);
-  if (findProgram("socat") && findProgram("rg")) return { kind: "bubblewrap", ...trial, runtime };
-  return none("it needs socat and ripgrep (such as: sudo apt install socat ripgrep)");
+  const missing = ["socat", "rg", "which"].filter((name) => !findProgram(name));
+  if (missing.length === 0) return { kind: "bubblewrap", ...trial, runtime };
+  return none(`it needs ${missing.join(" and ")} (such as: sudo apt install socat ripgrep)`);
 }
 
 function onMacOs(mode: SandboxMode): Sandbox {

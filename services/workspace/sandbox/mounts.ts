@@ -71,8 +71,9 @@ function overCheckout(workspace: Workspace, rules: Rule[]): Rule[] {
   // A repository of dotfiles has all of HOME in it.
   if (isInside(top, real(homedir())) || isInside(top, directory)) return rules;
 
-  const borrowed = ["modules", "lfs", "hooks"].map((name) => path.join(commonDir, name));
-  const shown: Rule[] = borrowed.filter(existsSync).map((file) => ({ path: file, access: "read" }));
+  // Submodules borrow their objects from here.
+  const modules = path.join(commonDir, "modules");
+  const shown: Rule[] = existsSync(modules) ? [{ path: modules, access: "read" }] : [];
   // The borrowed objects get another path. At their own, the clone would find its own objects and
   // take them for borrowed ones, which `git gc` deletes.
   const alternates = ".git/objects/info/alternates";
