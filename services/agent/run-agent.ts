@@ -32,6 +32,8 @@ export interface AgentRequest {
   conversationId?: string;
   /** The default starts the agent's program directly. */
   start?: StartProcess;
+  /** The variables that `start` adds, for a registered provider, which it does not start. */
+  startEnv?: Environment;
   cwd: string;
   env?: Environment;
   timeoutMs: number;

@@ -18,6 +18,7 @@ const GRACE_MS = 5000;
 
 interface Launch extends Pick<ExecuteOptions, "cwd" | "env" | "model" | "effort"> {
   prompt: string;
+  startEnv?: ExecuteOptions["env"];
   timeoutMs: number;
   signal: AbortSignal;
   log: AttemptLog;
@@ -26,7 +27,8 @@ interface Launch extends Pick<ExecuteOptions, "cwd" | "env" | "model" | "effort"
 
 /** One attempt by a registered provider, read into the log as a program's output would be. */
 export async function runRegistered(provider: LLMProvider, launch: Launch): Promise<ProcessEnding> {
-  const { prompt, cwd, env, model, effort, timeoutMs, log } = launch;
+  const { prompt, cwd, model, effort, timeoutMs, log } = launch;
+  const env = { ...launch.startEnv, ...launch.env };
   const began = Date.now();
   const timeout = AbortSignal.timeout(Math.min(Math.ceil(timeoutMs), LONGEST_TIMER_MS));
   const signal = AbortSignal.any([launch.signal, timeout]);

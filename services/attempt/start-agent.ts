@@ -3,7 +3,7 @@ import path from "node:path";
 import type { AgentResult } from "../../schemas/agent.ts";
 import type { Agent } from "../agent/agent-choice.ts";
 import { type AgentRequest, runAgent } from "../agent/run-agent.ts";
-import { starterFor } from "../workspace/run-in.ts";
+import { starterFor, variablesFor } from "../workspace/run-in.ts";
 import { sandboxHint } from "../workspace/sandbox/status.ts";
 import { locate, type Workspace } from "../workspace/workspace.ts";
 
@@ -22,6 +22,7 @@ export async function runAgentIn(
     env: { OLDPWD: undefined, INIT_CWD: undefined, ...request.env },
     cwd,
     start: starterFor(workspace, itemId, needs),
+    startEnv: variablesFor(workspace, itemId),
   });
   const { signal } = result;
   const hint =

@@ -12,14 +12,19 @@ export function starterFor(
   itemId: string,
   needs?: SandboxNeeds,
 ): StartProcess {
-  const env = {
+  const env = variablesFor(workspace, itemId);
+  return (request) =>
+    runSandboxed(workspace, { ...request, env: { ...env, ...request.env } }, needs);
+}
+
+/** What a program in a workspace has on top of rauf's own environment. */
+export function variablesFor(workspace: Workspace, itemId: string) {
+  return {
     ...WITHOUT_GIT_LOCATION,
     ...redirectedVariables(workspace),
     RAUF_ITEM_ID: itemId,
     RAUF_SLOT: String(workspace.slot),
   };
-  return (request) =>
-    runSandboxed(workspace, { ...request, env: { ...env, ...request.env } }, needs);
 }
 
 export interface CommandRequest {
