@@ -1,12 +1,10 @@
-import { execFileSync, spawn } from "node:child_process";
-import * as fs from "node:fs";
-import { tmpdir } from "node:os";
+import { spawn } from "node:child_process";
 import path from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { processTable } from "../../services/process/process-table.ts";
-import { systemTools } from "./system-tools.ts";
+import { createScratchProject, item, RAUF } from "./scratch-project.ts";
 
-export const RAUF = path.resolve(import.meta.dirname, "../../dist/rauf.js");
+export { item, RAUF };
 
 /** An item as a review proposes it. */
 export const finding = {
@@ -16,20 +14,6 @@ export const finding = {
   description: "",
   acceptanceCriteria: ["Fixed"],
 };
-
-export function item(id: string, fields = {}) {
-  return {
-    id,
-    type: "feature",
-    priority: 2,
-    title: `Item ${id}`,
-    description: "",
-    acceptanceCriteria: ["It works"],
-    status: "pending",
-    completedAt: null,
-    ...fields,
-  };
-}
 
 export function until<T>(condition: () => T | Promise<T>) {
   return vi.waitUntil(condition, { timeout: 45_000, interval: 20 });
@@ -42,25 +26,10 @@ export function parseLines(text: string) {
     .map((line) => JSON.parse(line));
 }
 
-/**
- * An empty git repository with a HOME of its own. Its PATH holds only the tools below and `bin`,
- * so that no test can reach an agent that is installed on the machine.
- */
-export function createSandbox(folder = "project") {
-  const scratch = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), "rauf-test-")));
-  const [dir, home, bin] = [folder, "home", "bin"].map((name) => path.join(scratch, name));
-  for (const directory of [dir, home, bin]) fs.mkdirSync(directory, { recursive: true });
-  fs.writeFileSync(
-    path.join(home, ".gitconfig"),
-    "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n",
-  );
-  const env: Record<string, string> = {
-    PATH: `${bin}:${systemTools()}`,
-    HOME: home,
-    SCRATCH: scratch,
-    LANG: "C.UTF-8",
-    GIT_CONFIG_NOSYSTEM: "1",
-  };
+/** A scratch project in which a test can start rauf. Both end with the test. */
+export function createSandbox(folder?: string) {
+  const project = createScratchProject({ folder });
+  const { dir, env } = project;
   const started: ReturnType<typeof start>[] = [];
 
   function start(args: string[], options: { env?: object; cwd?: string } = {}) {
@@ -86,36 +55,17 @@ export function createSandbox(folder = "project") {
     return handle;
   }
 
-  const sandbox = {
-    scratch,
-    dir,
-    home,
-    bin,
-    env,
-    start,
-    rauf: (...args: string[]) => start(args).finished,
-    git: (...args: string[]) =>
-      execFileSync("git", args, { cwd: dir, env, encoding: "utf8", stdio: "pipe" }).trimEnd(),
-    exists: (file: string) => fs.existsSync(path.resolve(dir, file)),
-    read: (file: string) => fs.readFileSync(path.resolve(dir, file), "utf8"),
-    readJson: (file: string) => JSON.parse(sandbox.read(file)),
-    remove: (file: string) => fs.rmSync(path.resolve(dir, file), { recursive: true }),
-    /** Writes text as it is and anything else as JSON. A file that starts with `#!` can be run. */
-    write(file: string, content: unknown) {
-      const text = typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`;
-      fs.mkdirSync(path.dirname(path.resolve(dir, file)), { recursive: true });
-      fs.writeFileSync(path.resolve(dir, file), text, {
-        mode: text.startsWith("#!") ? 0o755 : 0o644,
-      });
-    },
-  };
-  sandbox.git("init", "--quiet");
   onTestFinished(async () => {
     for (const { child } of started) child.kill("SIGTERM");
     await Promise.all(started.map(({ finished }) => finished));
-    fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+    project.destroy();
   });
-  return sandbox;
+  return {
+    ...project,
+    start,
+    rauf: (...args: string[]) => start(args).finished,
+    readJson: (file: string) => JSON.parse(project.read(file)),
+  };
 }
 
 /** For scripts that wait for the test, and that the test waits for. `once NAME` is true the first time. */
@@ -160,23 +110,14 @@ ${script}
     );
   setAgent(agent);
   sandbox.write(spawnLog, "");
-  sandbox.write(".rauf.json", {
-    rauf: true,
-    version: "1",
-    variant: "backlog-json",
-    profile: { verify },
-    options: {
-      provider: "generic-cli",
-      providerConfig: { binary },
-      backoffSeconds: 0.05,
-      ...options,
-    },
+  sandbox.writeRaufFiles({
+    items,
+    verify,
+    agent: binary,
+    options: { backoffSeconds: 0.05, ...options },
   });
-  sandbox.write(".rauf/backlog.json", { project: "test", description: "", items });
-  sandbox.write(".rauf/progress.md", "# Progress\n");
   for (const [file, content] of Object.entries(files)) sandbox.write(file, content);
-  sandbox.git("add", "--all");
-  sandbox.git("commit", "--quiet", "--message", "Start");
+  sandbox.commitAll();
 
   const project = {
     ...sandbox,
