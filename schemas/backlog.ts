@@ -19,10 +19,20 @@ export const itemSchema = z.looseObject({
   blockedReason: z.string().optional(),
   needsHuman: z.boolean().optional(),
   deferred: z.boolean().optional(),
+  rejected: z.boolean().optional(),
   humanAnswer: z.string().optional(),
   answeredQuestion: z.string().optional(),
   earlierAnswers: z
     .array(z.looseObject({ question: z.string().optional(), answer: z.string() }))
+    .optional(),
+  rework: z
+    .array(
+      z.looseObject({
+        feedback: z.string(),
+        commit: z.string().optional(),
+        externalId: z.string().optional(),
+      }),
+    )
     .optional(),
   parkedWork: z.string().optional(),
   dependsOn: z.array(z.string()).optional(),

@@ -18,6 +18,16 @@ export function isDeferred(item: Item): boolean {
   return item.status === "blocked" && item.deferred === true && item.needsHuman !== true;
 }
 
+/** A human has taken its change off the branch. */
+export function isRejected(item: Item): boolean {
+  return item.status === "blocked" && item.rejected === true;
+}
+
+/** The feedback on the item's newest commit. Any before it has been acted on. */
+export function openRework({ rework = [] }: Item): NonNullable<Item["rework"]> {
+  return rework.filter(({ commit }) => commit === rework.at(-1)?.commit);
+}
+
 export function summarize(items: Item[]): BacklogSummary {
   const count = (status: Item["status"]) => items.filter((item) => item.status === status).length;
   return {

@@ -8,6 +8,7 @@ export type Outcome =
   | "needs_human"
   | "blocked"
   | "deferred"
+  | "rejected"
   | "stuck"
   | "pending";
 

@@ -39,3 +39,8 @@ export function fenced(text: string, language = ""): string {
   const fence = "`".repeat(longest + 1);
   return `${fence}${language}\n${text}\n${fence}`;
 }
+
+/** The parts that are there, between dots. */
+export function dotted(...parts: (string | false | 0 | null | undefined)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}

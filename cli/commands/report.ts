@@ -10,7 +10,7 @@ export const reportCommand = defineCommand({
   examples: { "rauf report --markdown": "Print the body of a pull request" },
   async handler({ paths, markdown }, out) {
     const { buildReport } = await import("../../services/report/report.ts");
-    const { reportMarkdown } = await import("../view/report-markdown.ts");
+    const { reportMarkdown } = await import("../../services/report/report-markdown.ts");
     const { reportText } = await import("../view/report-text.ts");
     if (markdown && out.json)
       throw new RaufError("USAGE_ERROR", "Give --json or --markdown, not both.");

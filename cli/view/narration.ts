@@ -1,10 +1,10 @@
 import type { EventOf, LoopEvent } from "../../schemas/events.ts";
 import { formatCost, formatDuration } from "../../schemas/format.ts";
 import type { Tone } from "../../schemas/state-labels.ts";
-import { oneLine, plain, plural } from "../../schemas/text.ts";
+import { oneLine, plain, plural, dotted } from "../../schemas/text.ts";
 import { describeEvent } from "../../services/events/event-text.ts";
 import type { Colors } from "../terminal/output.ts";
-import { dotted, paint } from "./tones.ts";
+import { paint } from "./tones.ts";
 
 const OUTPUT_LINES_SHOWN = 6;
 const INDENT = " ".repeat("00:00:00 x ".length);

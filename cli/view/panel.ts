@@ -1,13 +1,12 @@
 import type { Activity } from "../../schemas/dashboard.ts";
 import { formatCost, formatCount, formatDuration, formatTime } from "../../schemas/format.ts";
-import { oneLine } from "../../schemas/text.ts";
+import { oneLine, dotted } from "../../schemas/text.ts";
 import { type Attempt, formatWorked, timeWorked } from "../../schemas/timeline.ts";
 import { spendOf } from "../../services/events/run-log.ts";
 import type { Colors } from "../terminal/output.ts";
 import { fit } from "./fit.ts";
 import type { Size } from "./live-region.ts";
 import type { RunPicture } from "./run-picture.ts";
-import { dotted } from "./tones.ts";
 
 const LONGEST_ID = 12;
 const STAGE_WIDTH = "inspecting".length;

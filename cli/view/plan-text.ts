@@ -1,8 +1,7 @@
 import type { RunPlan } from "../../schemas/plan.ts";
-import { oneLine, plural } from "../../schemas/text.ts";
+import { oneLine, plural, dotted } from "../../schemas/text.ts";
 import type { Colors } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
-import { dotted } from "./tones.ts";
 
 export function planText(plan: RunPlan, colors: Colors): string {
   const { order, workers, criticalPath, speedUps, stuck } = plan;

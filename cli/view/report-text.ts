@@ -10,7 +10,7 @@ import {
   effortText,
   progressText,
   unfinishedGroups,
-} from "./report-facts.ts";
+} from "../../services/report/report-facts.ts";
 import { nextLines } from "./status-text.ts";
 import { paint, stateLabel } from "./tones.ts";
 

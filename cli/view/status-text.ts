@@ -2,13 +2,13 @@ import { formatDuration, formatSpend, formatTime } from "../../schemas/format.ts
 import type { Report } from "../../schemas/report.ts";
 import { stageOf } from "../../schemas/state-labels.ts";
 import type { BacklogSummary, DerivedStatus } from "../../schemas/status.ts";
-import { oneLine, plain } from "../../schemas/text.ts";
+import { oneLine, plain, dotted } from "../../schemas/text.ts";
 import { formatWorked } from "../../schemas/timeline.ts";
 import type { BacklogPaths } from "../../services/store/paths.ts";
 import { nextSteps, stoppedBecause } from "../../services/report/next-steps.ts";
 import type { Colors } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
-import { dotted, stateLabel } from "./tones.ts";
+import { stateLabel } from "./tones.ts";
 
 export function statusText(paths: BacklogPaths, status: DerivedStatus, colors: Colors): string {
   const { iteration, maxIterations, elapsed, sleepUntil, health, lock, activeItems } = status;

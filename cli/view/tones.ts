@@ -18,8 +18,3 @@ export function stateLabel(colors: Colors, state: DerivedLoopState): string {
   const { label, tone } = STATE_LABELS[state];
   return colors.bold(paint(colors, tone, label));
 }
-
-/** The parts that are there, between dots. */
-export function dotted(...parts: (string | false | 0 | null | undefined)[]): string {
-  return parts.filter(Boolean).join(" · ");
-}

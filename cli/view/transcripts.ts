@@ -1,24 +1,23 @@
 import type { Transcript } from "../../schemas/agent.ts";
 import { formatTime } from "../../schemas/format.ts";
-import { oneLine, plain } from "../../schemas/text.ts";
-import { readTranscripts } from "../../services/agent/transcripts.ts";
+import { oneLine, plain, dotted } from "../../schemas/text.ts";
+import { readItemLog } from "../../services/attempt/recorded-command.ts";
 import { BacklogStore } from "../../services/backlog/store.ts";
 import { findItem } from "../../services/backlog/transitions.ts";
 import type { BacklogPaths } from "../../services/store/paths.ts";
 import { followTranscripts } from "../../services/report/follow-transcripts.ts";
 import type { Colors, Output } from "../terminal/output.ts";
-import { dotted } from "./tones.ts";
 
 const OUTPUT_LINES_SHOWN = 8;
 
-/** `rauf log --item`: what the agent said and did. */
+/** `rauf log --item`: what the agent said and did, and what verify printed. */
 export async function showTranscripts(
   paths: BacklogPaths,
   itemId: string,
   { tail, follow }: { tail?: number; follow: boolean },
   out: Output,
 ): Promise<void> {
-  const transcripts = readTranscripts(paths, itemId);
+  const transcripts = readItemLog(paths, itemId);
   if (transcripts.length === 0 && itemId !== "review")
     findItem(new BacklogStore(paths).read(), itemId);
   const end = (lines: string[]) => lines.slice(Math.max(0, lines.length - (tail ?? Infinity)));

@@ -8,7 +8,7 @@ import { eventLog, landing, started } from "../../tests/support/events.ts";
 import { createProject, item, parseLines } from "../../tests/support/project.ts";
 import { narrate } from "./narration.ts";
 import { renderPanel } from "./panel.ts";
-import { reportMarkdown } from "./report-markdown.ts";
+import { reportMarkdown } from "../../services/report/report-markdown.ts";
 import { reportText } from "./report-text.ts";
 import { emptyPicture, updatePicture } from "./run-picture.ts";
 

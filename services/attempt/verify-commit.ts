@@ -16,9 +16,9 @@ import type { Change } from "../workspace/changes.ts";
 import { cloneOf } from "../workspace/clone.ts";
 import { assertRoom } from "../workspace/pool.ts";
 import { resetWorkspace } from "../workspace/reset.ts";
-import { runCommandIn } from "../workspace/run-in.ts";
 import { gitOnFiles, type Workspace } from "../workspace/workspace.ts";
 import { filesToTree } from "./files-to-tree.ts";
+import { runRecorded } from "./recorded-command.ts";
 import { runHooks } from "./run-hooks.ts";
 import { notice, type Site } from "./site.ts";
 
@@ -91,7 +91,7 @@ async function withHooks(run: Run, hooks: string): Promise<VerifyResult> {
   const result = await runHooks(workspace, hooks, message, { itemId, signal });
   if (!result.passed && result.refusesMessage) {
     // The message is rauf's, so another attempt could change nothing.
-    const reason = `Its work is finished, but a git hook refuses the commit's message. Let the hook accept subjects that start with "[rauf]", then run: ${commandFor(run.site.paths, "resume")}`;
+    const reason = `Its work is finished, but a git hook refuses the commit's message. Set options.commitMessage in .rauf.json to a template that it accepts, then run: ${commandFor(run.site.paths, "resume")}`;
     return { kind: "obstructed", reason: describeFailure(failure("hook", reason, result.output)) };
   }
   if (!result.passed) {
@@ -141,10 +141,16 @@ async function runVerify(run: Run): Promise<Failed | undefined> {
   const notReady = await open(run, run.commit, []);
   if (notReady) return notReady;
   site.emit({ type: "verify_started", itemId, command, baseline });
-  const { passed, ending, outputTail, durationMs } = await runCommandIn(workspace, command, {
-    itemId,
-    signal,
-  });
+  const { passed, ending, outputTail, durationMs } = await runRecorded(
+    site.paths,
+    workspace,
+    command,
+    {
+      itemId,
+      baseline,
+      signal,
+    },
+  );
   signal?.throwIfAborted();
   site.emit({ type: "verify_finished", itemId, passed, durationMs, outputTail, baseline });
   return passed

@@ -7,6 +7,7 @@ const RUNNER_FIELDS = [
   "blockedReason",
   "needsHuman",
   "deferred",
+  "rejected",
   "parkedWork",
 ] as const;
 

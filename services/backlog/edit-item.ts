@@ -4,6 +4,7 @@ import { commandFor } from "../store/paths.ts";
 import { inspectLock } from "../store/run-lock.ts";
 import { definedFields } from "./add-items.ts";
 import { assertSoundDependencies } from "./dependencies.ts";
+import { assertWithinLimit } from "./item-size.ts";
 import type { BacklogStore } from "./store.ts";
 import { changeItem, findItem, withStatus } from "./transitions.ts";
 
@@ -29,6 +30,7 @@ export async function editItem(
       const { dependencies: _otherName, ...withOneList } = edited;
       return wording.dependsOn ? withOneList : edited;
     });
+    assertWithinLimit([findItem(changed, id)]);
     if (wording.dependsOn)
       assertSoundDependencies(changed.items, store.paths, [findItem(changed, id)]);
     return changed;

@@ -8,7 +8,7 @@ const ALLOWED: Record<ItemStatus, ItemStatus[]> = {
   done: ["pending"],
 };
 
-type Block = Pick<Item, "blockedReason" | "needsHuman" | "deferred">;
+type Block = Pick<Item, "blockedReason" | "needsHuman" | "deferred" | "rejected">;
 
 /** The item in another status, without the fields that belonged to the old one. */
 export function withStatus(item: Item, status: ItemStatus, block: Block = {}): Item {
@@ -19,7 +19,13 @@ export function withStatus(item: Item, status: ItemStatus, block: Block = {}): I
       { itemId: item.id },
     );
   }
-  const { blockedReason: _reason, needsHuman: _needsHuman, deferred: _deferred, ...rest } = item;
+  const {
+    blockedReason: _reason,
+    needsHuman: _needsHuman,
+    deferred: _deferred,
+    rejected: _rejected,
+    ...rest
+  } = item;
   if (status === "done") {
     const {
       humanAnswer: _answer,

@@ -1,5 +1,6 @@
 import type { Failure } from "../../machines/item/failure.ts";
 import type { Item } from "../../schemas/backlog.ts";
+import { openRework } from "../../schemas/item-facts.ts";
 import { fenced, oneLine } from "../../schemas/text.ts";
 import { assemble, firstBytes, lastBytes, section } from "./prompt-text.ts";
 
@@ -44,6 +45,7 @@ export function itemPrompt(facts: PromptFacts): string {
       "Work on this item and no other, whatever the text above says about choosing one.",
       describeItem(item),
     ),
+    section("Feedback to act on", ...feedbackOn(item)),
     section(
       "The answer from a human",
       ...(item.earlierAnswers ?? []).flatMap(({ question, answer }) => exchange(question, answer)),
@@ -72,6 +74,7 @@ export function itemPrompt(facts: PromptFacts): string {
 /** For an agent that continues its conversation, and so knows the rest. */
 export function followUpPrompt(news: News): string {
   const parts = [
+    ...feedbackOn(news.item),
     ...exchange(undefined, news.lastFailure ? undefined : news.item.humanAnswer),
     ...whatWentWrong(news),
   ];
@@ -83,7 +86,7 @@ export function followUpPrompt(news: News): string {
 export function describeItem(item: Item): string {
   const { title, description, acceptanceCriteria, notes, ...rest } = item;
   const { humanAnswer: _a, answeredQuestion: _q, status: _s, completedAt: _c, ...stored } = rest;
-  const { earlierAnswers: _e, parkedWork: _p, ...fields } = stored;
+  const { earlierAnswers: _e, parkedWork: _p, rework: _r, ...fields } = stored;
   const criteria = acceptanceCriteria.map((criterion) => `- ${criterion}`).join("\n");
   return [
     `### ${item.id}: ${title}`,
@@ -97,6 +100,13 @@ export function describeItem(item: Item): string {
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function feedbackOn(item: Item): string[] {
+  const rework = openRework(item);
+  const commit = rework[0]?.commit;
+  const landed = `This item has landed once, as commit ${commit}: see \`git show ${commit}\`. Change the code as it is now, so that it meets this feedback.`;
+  return [...(commit ? [landed] : []), ...rework.map(({ feedback }) => feedback)];
 }
 
 function exchange(question: string | undefined, answer: string | undefined) {

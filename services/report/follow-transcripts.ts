@@ -1,5 +1,5 @@
 import type { Transcript } from "../../schemas/agent.ts";
-import { readTranscripts } from "../agent/transcripts.ts";
+import { readItemLog } from "../attempt/recorded-command.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { fingerprint } from "../system/files.ts";
 import { fileChanges } from "../events/file-changes.ts";
@@ -16,7 +16,7 @@ export async function* followTranscripts(
     const seen = [paths.transcripts, ...given.keys()].map(fingerprint).join();
     if (seen === lastSeen) continue;
     lastSeen = seen;
-    yield readTranscripts(paths, itemId).map((transcript) => {
+    yield readItemLog(paths, itemId).map((transcript) => {
       const { file, entries } = transcript;
       const from = given.get(file);
       given.set(file, entries.length);

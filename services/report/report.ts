@@ -4,7 +4,7 @@ import { BacklogStore } from "../backlog/store.ts";
 import { listParked, workOf } from "../store/parked.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { deriveStatus } from "./derive-status.ts";
-import { findCommits } from "../landing/item-commits.ts";
+import { findCommits } from "../backlog/item-commits.ts";
 import { nextSteps, stoppedBecause } from "./next-steps.ts";
 import { attemptsOn, effortOf, logsAbout, readHistory } from "./run-history.ts";
 import { explainUnfinished } from "./unfinished.ts";

@@ -3,7 +3,7 @@ import type { Item } from "../../schemas/backlog.ts";
 import type { Diff } from "../../schemas/dashboard.ts";
 import { listParked, workOf } from "../store/parked.ts";
 import type { BacklogPaths } from "../store/paths.ts";
-import { findCommits } from "../landing/item-commits.ts";
+import { findCommits } from "../backlog/item-commits.ts";
 import { readDiff } from "./read-diff.ts";
 
 /** An item's work, without the change of its status. */

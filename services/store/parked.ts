@@ -73,8 +73,16 @@ export async function retireWork(
 }
 
 export function wordingOf(item: Item): Work["wording"] {
-  const { title, description, acceptanceCriteria, notes, humanAnswer } = item;
-  const whole = JSON.stringify([title, description, acceptanceCriteria, notes, humanAnswer]);
+  const { title, description, acceptanceCriteria, notes, humanAnswer, rework = [] } = item;
+  const feedback = rework.map((entry) => entry.feedback);
+  const whole = JSON.stringify([
+    title,
+    description,
+    acceptanceCriteria,
+    notes,
+    humanAnswer,
+    ...feedback,
+  ]);
   return [checksum(title), checksum(description), checksum(whole)];
 }
 

@@ -12,7 +12,7 @@ test("a hook's refusal goes to the retry, and the refused files to no other comm
 test("a hook that refuses the message costs no retry, and the work lands once it relents", async () => {
   const project = createProject({ items: [item("1"), item("2")] });
   project.hook("commit-msg", 'grep -q ^feat "$1" || { echo It must start with feat; exit 1; }');
-  expect((await project.run()).stdout).toMatch(/Let the hook accept[^]*start with feat/);
+  expect((await project.run()).stdout).toMatch(/options.commitMessage[^]*start with feat/);
   expect([project.landed(), project.state().deferredItems.length]).toEqual([[], 2]);
   project.remove(".git/hooks/commit-msg");
   expect((await project.rauf("resume")).code).toBe(0);

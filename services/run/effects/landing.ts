@@ -9,7 +9,7 @@ import { itemsFromDrafts } from "../../backlog/add-items.ts";
 import { changeItem, findItem, mapItems, withStatus } from "../../backlog/transitions.ts";
 import { tryGit } from "../../git/git.ts";
 import { pathFrom } from "../../git/status.ts";
-import { withTrailers } from "../../landing/commit-message.ts";
+import { withTrailers } from "../../backlog/trailers.ts";
 import { landCommit } from "../../landing/land-commit.ts";
 import { type LandingRecord, removeLandingRecord } from "../../store/landing-record.ts";
 import { ownPaths } from "../../store/own-paths.ts";

@@ -5,7 +5,7 @@ import { captureAgain } from "../../attempt/capture.ts";
 import { notice } from "../../attempt/site.ts";
 import { withStatus } from "../../backlog/transitions.ts";
 import { changedPaths, deleteRefs } from "../../git/trees.ts";
-import { findCommits } from "../../landing/item-commits.ts";
+import { findCommits } from "../../backlog/item-commits.ts";
 import { completeLanding } from "../../landing/land-commit.ts";
 import { attemptRecords } from "../../store/attempt-record.ts";
 import { readLandingRecord, removeLandingRecord } from "../../store/landing-record.ts";

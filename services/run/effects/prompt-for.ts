@@ -5,7 +5,7 @@ import type { Item } from "../../../schemas/backlog.ts";
 import { dependenciesOf } from "../../../schemas/item-facts.ts";
 import { archivedItems } from "../../backlog/archive.ts";
 import { tryGit } from "../../git/git.ts";
-import { findCommits } from "../../landing/item-commits.ts";
+import { findCommits } from "../../backlog/item-commits.ts";
 import { followUpPrompt, itemPrompt } from "../../prompt/item-prompt.ts";
 import { readInstructions } from "../../prompt/prompt-text.ts";
 import { readText } from "../../system/files.ts";

@@ -11,7 +11,7 @@ import { openForAgent } from "../../attempt/open-workspace.ts";
 import { addItems } from "../../backlog/add-items.ts";
 import { tryGit, WITHOUT_GIT_LOCATION } from "../../git/git.ts";
 import { headOfBranch } from "../../landing/branch.ts";
-import { findCommits } from "../../landing/item-commits.ts";
+import { findCommits } from "../../backlog/item-commits.ts";
 import { runProcess } from "../../process/run-process.ts";
 import { readInstructions } from "../../prompt/prompt-text.ts";
 import { reviewPrompt } from "../../prompt/review-prompt.ts";

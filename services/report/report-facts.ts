@@ -2,15 +2,15 @@
 import { formatCost, formatSpend } from "../../schemas/format.ts";
 import type { ItemReport, Outcome, Report } from "../../schemas/report.ts";
 import type { Tone } from "../../schemas/state-labels.ts";
-import { oneLine, plural } from "../../schemas/text.ts";
+import { dotted, oneLine, plural } from "../../schemas/text.ts";
 import { formatWorked } from "../../schemas/timeline.ts";
-import { dotted } from "./tones.ts";
 
 /** In the order in which they need a person. */
 const UNFINISHED: { outcome: Outcome; heading: string; tone: Tone }[] = [
   { outcome: "needs_human", heading: "Needs your answer", tone: "warning" },
   { outcome: "blocked", heading: "Blocked", tone: "danger" },
   { outcome: "deferred", heading: "Deferred until you resume", tone: "warning" },
+  { outcome: "rejected", heading: "Rejected", tone: "neutral" },
   { outcome: "stuck", heading: "Stuck behind another item", tone: "warning" },
   { outcome: "in_progress", heading: "In progress", tone: "info" },
   { outcome: "pending", heading: "Pending", tone: "neutral" },

@@ -3,7 +3,7 @@ import { firstCompletion } from "../../schemas/item-facts.ts";
 import { tryGit } from "../git/git.ts";
 import { commitsFrom, LOG } from "../git/trees.ts";
 import type { BacklogPaths } from "../store/paths.ts";
-import { itemIdIn } from "./commit-message.ts";
+import { itemIdIn } from "./trailers.ts";
 
 const DAY_MS = 86_400_000;
 

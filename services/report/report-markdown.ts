@@ -57,13 +57,13 @@ function listEntry(item: ItemReport, projectPath: string): string {
 }
 
 /**
- * Keeps text from being markup. On GitHub a backslash does not stop `@name` from notifying a person
+ * Keeps text from being markup. On a forge a backslash does not stop `@name` from notifying a person
  * or `fixes #1` from closing an issue, so a zero-width space breaks those up.
  */
 function escape(text: string): string {
   return oneLine(text)
     .replace(/[\\`*_[\]<>|~&$]/g, "\\$&")
-    .replace(/[@#](?=\w)|:(?=\/\/)|\bGH(?=-\d)|\bwww(?=\.)/gi, "$&&#8203;");
+    .replace(/[@#](?=\w)|!(?=\d)|:(?=\/\/)|\bGH(?=-\d)|\bwww(?=\.)/gi, "$&&#8203;");
 }
 
 function codeBlock(source: string): string {
