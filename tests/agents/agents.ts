@@ -5,7 +5,7 @@ export interface RealAgent {
   env(url: string): Record<string, string>;
   /** Files under HOME. */
   files?(url: string): Record<string, unknown>;
-  reports: { tokens: boolean; cost: boolean; resetTime: boolean };
+  reports: { cost: boolean; resetTime: boolean };
 }
 
 export const KEY = "made-up-key-for-the-mock";
@@ -23,12 +23,12 @@ export const REAL_AGENTS: Record<string, RealAgent> = {
   "claude-cli": {
     entry: ".bin/claude",
     env: (url) => ({ ...claudeEnv(url), CLAUDE_CODE_OAUTH_TOKEN: TOKEN }),
-    reports: { tokens: true, cost: true, resetTime: true },
+    reports: { cost: true, resetTime: true },
   },
   "claude-sdk": {
     entry: "@anthropic-ai/claude-agent-sdk",
     env: (url) => ({ ...claudeEnv(url), ANTHROPIC_API_KEY: KEY }),
-    reports: { tokens: true, cost: true, resetTime: true },
+    reports: { cost: true, resetTime: true },
   },
   codex: {
     entry: ".bin/codex",
@@ -42,7 +42,7 @@ feedback.enabled = false
 features = { plugins = false, apps = false }
 `,
     }),
-    reports: { tokens: true, cost: false, resetTime: true },
+    reports: { cost: false, resetTime: true },
   },
   gemini: {
     entry: ".bin/gemini",
@@ -55,7 +55,7 @@ features = { plugins = false, apps = false }
         security: { auth: { selectedType: "gemini-api-key" } },
       },
     }),
-    reports: { tokens: true, cost: false, resetTime: false },
+    reports: { cost: false, resetTime: false },
   },
   pi: {
     entry: ".bin/pi",
@@ -69,7 +69,7 @@ features = { plugins = false, apps = false }
       ".pi/agent/models.json": { providers: { anthropic: { baseUrl: url } } },
       ".pi/agent/settings.json": { retry: { maxRetries: 1, baseDelayMs: 1 } },
     }),
-    reports: { tokens: true, cost: true, resetTime: true },
+    reports: { cost: true, resetTime: true },
   },
   copilot: {
     entry: ".bin/copilot",
@@ -81,7 +81,7 @@ features = { plugins = false, apps = false }
       COPILOT_PROVIDER_BASE_URL: url,
       COPILOT_PROVIDER_API_KEY: KEY,
     }),
-    reports: { tokens: false, cost: false, resetTime: true },
+    reports: { cost: false, resetTime: true },
   },
   opencode: {
     entry: ".bin/opencode",
@@ -100,6 +100,6 @@ features = { plugins = false, apps = false }
       }),
       npm_config_offline: "true",
     }),
-    reports: { tokens: true, cost: true, resetTime: true },
+    reports: { cost: true, resetTime: true },
   },
 };

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { item, until } from "../support/project.ts";
+import { item } from "../support/project.ts";
 import { KEY, TOKEN } from "./agents.ts";
 import { usageHeaders } from "./mock/anthropic.ts";
 import type { Step } from "./mock/steps.ts";
@@ -72,6 +72,28 @@ describe.skipIf(!isInstalled("claude-cli"))("Claude Code", () => {
     expect(project.git("show", "HEAD:work.txt")).toBe("edit\nedit");
   });
 
+  test("waits for a command in the background, but not for one that is left over", async () => {
+    const start = [
+      { shell: 'sleep 7; touch "$SCRATCH/passed"', background: true },
+      { text: "I will wait for the tests." },
+    ];
+    const finish = [
+      start[0],
+      { shell: 'cp "$SCRATCH/passed" passed.txt' },
+      { shell: "sleep 600", background: true },
+      { text: "RAUF_DONE" },
+    ];
+    const project = await createRealProject({
+      providers: ["claude-cli"],
+      script: ({ texts }) =>
+        texts.some(({ text }) => text.includes("<task-notification>")) ? finish : start,
+    });
+    const { exitCode, all } = await project.run("--retries", "1");
+    expect(exitCode, all).toBe(0);
+    expect(project.filesOf("001")).toEqual(["passed.txt"]);
+    expect(project.processes()).toEqual([]);
+  });
+
   test("halts on a weekly limit", async () => {
     const project = await claude([{ fault: "limit-7d" }]);
     const { exitCode, all } = await project.run();
@@ -102,7 +124,6 @@ describe.skipIf(!isInstalled("claude-cli"))("Claude Code", () => {
   });
 
   test.for([
-    [{ ANTHROPIC_API_KEY: KEY }, {}],
     [{ ANTHROPIC_API_KEY: KEY }, { billing: "api-key" }],
     [{}, { apiKey: KEY }],
   ])("with a login, a gateway gets its own key: %j %j", async ([env, providerConfig]) => {
@@ -118,6 +139,20 @@ describe.skipIf(!isInstalled("claude-cli"))("Claude Code", () => {
     const refusal = await project.start(["loop", "run", "."], { asRoot: true });
     expect(refusal).toMatchObject({ exitCode: 2, all: expect.stringContaining("ordinary user") });
     expect(project.model.requests).toEqual([]);
+  });
+});
+
+describe.for(["claude-cli", "claude-sdk"])("%s", (provider) => {
+  test.skipIf(!isInstalled(provider))("stops inside an attempt at --max-cost", async () => {
+    const project = await createRealProject({
+      providers: [provider],
+      script: () => [{ shell: "echo more >> work.txt" }],
+    });
+    const { all } = await project.run("--max-cost", "0.002");
+    expect(project.model.requests.length, all).toBeLessThanOrEqual(5);
+    expect(project.state().status).toBe("limit_reached");
+    expect(project.statuses()).toEqual({ "001": "pending" });
+    expect(project.refs()).toHaveLength(1);
   });
 });
 
@@ -146,10 +181,10 @@ describe.skipIf(!isInstalled("claude-sdk"))("the Claude Agent SDK", () => {
   });
 
   test("leaves no process once a killed run has been resumed", async () => {
-    let steps: Step[] = [{ shell: "setsid sleep 600 & touch started; sleep 600" }];
+    let steps: Step[] = [{ shell: 'setsid sleep 600 & touch "$SCRATCH/started"; sleep 600' }];
     const project = await sdk(() => steps);
     const run = project.run();
-    await until(() => project.exists("started"));
+    await project.marked("started");
     run.kill("SIGKILL");
     await run;
     expect(project.processes()).not.toEqual([]);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { item, until } from "../support/project.ts";
+import { item } from "../support/project.ts";
 import { KEY, REAL_AGENTS, TOKEN } from "./agents.ts";
 import { RESET_IN } from "./mock/dialect.ts";
 import type { Step } from "./mock/steps.ts";
@@ -38,7 +38,7 @@ describe.for(Object.keys(REAL_AGENTS))("%s", (provider) => {
     expect(project.git("show", "HEAD:made.txt")).toBe("001");
     const [completed] = project.events("item_completed");
     expect(completed).toMatchObject({ verified: true, summary: "Made the file" });
-    expect(completed.outputTokens > 0).toBe(reports.tokens);
+    expect(completed.outputTokens).toBeGreaterThan(0);
     expect(completed.costUsd > 0).toBe(reports.cost);
     expect(project.events("llm_tool_activity")).toMatchObject([
       { phase: "start", detail: expect.stringContaining("made.txt") },
@@ -98,20 +98,24 @@ describe.for(Object.keys(REAL_AGENTS))("%s", (provider) => {
     expectUncharged(project);
   });
 
-  conforms("an outage: the breaker halts the run with the agent's own words", async () => {
-    const project = await projectWith([{ fault: "outage" }], { circuitBreakerThreshold: 1 });
+  conforms("an outage that does not pass: the run halts with the agent's own words", async () => {
+    const project = await projectWith([{ fault: "outage" }], {
+      circuitBreakerThreshold: 1,
+      maxOutageHours: 1e-9,
+    });
     const { exitCode, all } = await project.run();
     expect(exitCode, all).toBe(1);
-    expect(project.events("loop_error")[0].error).toMatch(
-      /^Circuit breaker: .*(overloaded|capacity)/i,
-    );
+    expect(project.events("loop_error")[0].error).toMatch(/overloaded|capacity/i);
+    expect(project.events("backoff_start")).toMatchObject([{ outageBegins: true }]);
     expectUncharged(project);
   });
 
   conforms("a cancel in the middle of a tool call leaves no process", async () => {
-    const project = await projectWith([{ shell: "setsid sleep 600 & touch started; sleep 600" }]);
+    const project = await projectWith([
+      { shell: 'setsid sleep 600 & touch "$SCRATCH/started"; sleep 600' },
+    ]);
     const run = project.run();
-    await until(() => project.exists("started"));
+    await project.marked("started");
     expect(project.processes().length).toBeGreaterThan(3);
     run.kill("SIGTERM");
     const { exitCode, all } = await run;

@@ -67,32 +67,33 @@ export async function createRealProject({ providers, script, env: extraEnv, ...o
     ...extraEnv,
   };
 
-  function start(args: string[], { asRoot = false } = {}) {
+  /** Runs a program of the project's PATH. */
+  function exec(program: string, args: string[], { asRoot = false } = {}) {
     const user = isRoot && !asRoot ? { uid: NOBODY, gid: NOBODY } : {};
     if (isRoot) execFileSync("chown", ["-Rh", `${NOBODY}:${NOBODY}`, scratch]);
-    const rauf = execa(
-      path.join(bin, "node"),
-      [path.join(inject("stage"), "dist/rauf.js"), ...args],
-      {
-        cwd: project.dir,
-        env,
-        extendEnv: false,
-        reject: false,
-        all: true,
-        stdin: "ignore",
-        ...user,
-      },
-    );
-    onTestFinished(async () => {
-      rauf.kill("SIGTERM");
-      await rauf;
+    const child = execa(path.join(bin, program), args, {
+      cwd: project.dir,
+      env,
+      extendEnv: false,
+      reject: false,
+      all: true,
+      stdin: "ignore",
+      ...user,
     });
-    return rauf;
+    onTestFinished(async () => {
+      child.kill("SIGTERM");
+      await child;
+    });
+    return child;
   }
+
+  const start = (args: string[], how = {}) =>
+    exec("node", [path.join(inject("stage"), "dist/rauf.js"), ...args], how);
 
   return {
     ...project,
     model,
+    exec,
     start,
     rauf: (...args: string[]) => start(args),
     run: (...args: string[]) => start(["loop", "run", ".", ...args]),
