@@ -42,9 +42,8 @@ describe.for(Object.keys(REAL_AGENTS))("%s", (provider) => {
       const [prompt, reply, news] = [DESCRIPTION, "is planted", FAILURE].map((words) =>
         texts.findIndex(({ text }) => text.includes(words)),
       );
-      expect([-1, prompt, reply, news]).toEqual(
-        [...new Set([-1, prompt, reply, news])].toSorted((a, b) => a - b),
-      );
+      expect(prompt).toBeLessThan(reply);
+      expect(reply).toBeLessThan(news);
       expect(texts[news].text.length).toBeLessThan(texts[prompt].text.length / 4);
       expect(JSON.stringify(body).includes('"effort":"high"')).toBe(provider !== "gemini");
 

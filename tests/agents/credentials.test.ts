@@ -26,7 +26,8 @@ async function setUp({ login = false, key = false, token = false, baseUrl = fals
     },
   });
   const { url, requests } = project.model;
-  const wrapper = `#!/bin/sh\nANTHROPIC_BASE_URL=${url} exec claude "$@"\n`;
+  const urls = ["", "BEDROCK_", "VERTEX_"].map((cloud) => `ANTHROPIC_${cloud}BASE_URL=${url}`);
+  const wrapper = `#!/bin/sh\n${urls.join(" ")} exec claude "$@"\n`;
   project.write(path.join(project.bin, "at-mock"), wrapper);
   if (login) {
     const expiresAt = Date.now() + 86_400_000;
