@@ -49,7 +49,7 @@ describe.skipIf(!isInstalled("claude-cli"))("Claude Code", () => {
     expect(project.read("e.txt")).toBe("a.txt b.txt c.txt d.txt\n");
   });
 
-  test("sleeps to the reset of a 5-hour limit, and then goes on with its edits", async () => {
+  test("sleeps to the reset of a 5-hour limit, and then goes on with its edits and its conversation", async () => {
     let wakeAt: number | undefined;
     const project = await createRealProject({
       providers: ["claude-cli"],
@@ -69,7 +69,9 @@ describe.skipIf(!isInstalled("claude-cli"))("Claude Code", () => {
       { sleepUntil: new Date(wakeAt!).toISOString() },
     ]);
     expect(project.events("llm_spawned")).toHaveLength(2);
-    expect(project.git("show", "HEAD:work.txt")).toBe("edit\nedit");
+    expect(project.git("show", "HEAD:work.txt")).toBe("edit");
+    // In a new conversation the model would have made its edit again.
+    expect(project.model.requests.map(({ step }) => step)).toEqual([0, 1, 1]);
   });
 
   test("waits for a command in the background, but not for one that is left over", async () => {
