@@ -96,6 +96,14 @@ test.each([
   expect(read("args")).toMatch(new RegExp(`--max-budget-usd ${last}\n$`));
 });
 
+test("codex is given the cache folders that exist, and no others", async () => {
+  const { run, write, home } = scriptedAgent("codex", 'echo "$@"');
+  write("../home/.npm/index", "");
+  expect((await run()).textTail).toContain(
+    `=true --add-dir ${home}/.cache --add-dir ${home}/.npm -`,
+  );
+});
+
 test("an agent that stays after its final result is ended, and the result is used", async () => {
   const stay = "sleep 100";
   const claude = scriptedAgent("claude", printing({ type: "result", result: "RAUF_DONE" }) + stay);

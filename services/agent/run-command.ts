@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import { StringDecoder } from "node:string_decoder";
@@ -53,7 +53,7 @@ export async function runCommand(
     if (setup.folder) createIfAllowed(setup.folder(start));
     const ending = await (launch.start ?? runProcess)({
       binary: program.binary,
-      args: [...program.args, ...setup.args(start)],
+      args: [...program.args, ...withoutMissingFolders(setup.args(start))],
       input: (setup.promptDelivery ?? "stdin") === "stdin" ? prompt : undefined,
       cwd: launch.cwd,
       env: { ...launch.env, ...setup.startEnv?.(start) },
@@ -70,6 +70,15 @@ export async function runCommand(
   } finally {
     if (folder) remove(folder);
   }
+}
+
+/** Given a missing folder under one that it may write, such as /tmp, Codex can run no command. */
+function withoutMissingFolders(args: string[]): string[] {
+  const namesMissing = (index: number) =>
+    args[index] === "--add-dir" &&
+    args[index + 1]?.startsWith("/") &&
+    !existsSync(args[index + 1] ?? "");
+  return args.filter((_, index) => !namesMissing(index) && !namesMissing(index - 1));
 }
 
 function createIfAllowed(folder: string): void {
