@@ -14,6 +14,8 @@ export function checkoutFiles({ top, gitDir }: Checkout) {
     attempts: inGit("attempts"),
     /** The record of a landing that has begun to change the checkout. */
     landing: inGit("landing.json"),
+    /** Which lock files the checkout's dependencies were installed from. */
+    installed: inGit("installed.json"),
     scratchIndex: inGit("scratch-index"),
     mergeAttributes: inGit("attributes"),
     workspaces: path.join(

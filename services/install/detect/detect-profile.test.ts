@@ -1,7 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { createSandbox } from "../../../tests/support/project.ts";
-import { defaultSetupCommand } from "../../workspace/environment/setup-command.ts";
 import { composeVerify, detectProfile } from "./detect-profile.ts";
 
 function folderWith(files: Record<string, unknown>) {
@@ -53,22 +52,4 @@ test.each([
 test("a command with its own operators cannot hide an earlier failure", () => {
   const verify = composeVerify({ test: "false", lint: "false || true" });
   expect(spawnSync("sh", ["-c", verify]).status).toBe(1);
-});
-
-test.each([
-  [{ "package.json": {} }, ""],
-  [{ "go.mod": "" }, ""],
-  [{ "package.json": { dependencies: { a: "1" } } }, "npm install --no-save --no-audit --no-fund"],
-  [{ "package.json": { workspaces: [] }, "yarn.lock": "" }, "yarn install --pure-lockfile"],
-  [{ "pyproject.toml": "", "uv.lock": "" }, "uv sync --frozen"],
-])("a worktree of %j is set up with %j", (files, command) => {
-  expect(defaultSetupCommand(undefined, folderWith(files))).toBe(command);
-});
-
-test("a package takes its manager from the workspace above it", () => {
-  const top = folderWith({
-    "pnpm-lock.yaml": "",
-    "web/package.json": { dependencies: { a: "1" } },
-  });
-  expect(defaultSetupCommand(undefined, `${top}/web`)).toBe("pnpm install --frozen-lockfile");
 });

@@ -81,6 +81,6 @@ function copyWith(
   };
 }
 
-function cloneFile(from: Buffer, to: Buffer): void {
+function cloneFile(from: fs.PathLike, to: fs.PathLike): void {
   fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE);
 }

@@ -1,11 +1,23 @@
 // A *name* is a path from the top of a working tree, with one character for each byte. A file name
 // need not be UTF-8, and one that could not be spelled could not be removed either.
-import { chmodSync, lstatSync, readdirSync, rmdirSync, type Stats, unlinkSync } from "node:fs";
+import {
+  chmodSync,
+  lstatSync,
+  type PathLike,
+  readdirSync,
+  rmdirSync,
+  type Stats,
+  unlinkSync,
+} from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { fieldsOf } from "../../git/git.ts";
 import { ifPresent } from "../../system/files.ts";
 
 export const AS_NAMES = { encoding: "latin1" } as const;
+
+const NOT_ASCII = /[^ -~]/;
+const LONGEST_TURN_MS = 10;
+let turnBeganMs = 0;
 
 export function toName(text: string): string {
   return Buffer.from(text).toString("latin1");
@@ -16,14 +28,15 @@ export function toText(name: string): string {
 }
 
 /** Gives the absolute path of a name in one working tree. */
-export type Locator = (name: string) => Buffer;
+export type Locator = (name: string) => PathLike;
 
 export function locatorOf(top: string): Locator {
   const prefix = `${toName(top)}/`;
-  return (name) => Buffer.from(prefix + name, "latin1");
+  // Node takes a string faster, which tells among 20,000 files.
+  return (name) => (NOT_ASCII.test(name) ? Buffer.from(prefix + name, "latin1") : `${top}/${name}`);
 }
 
-export function statOf(file: Buffer): Stats | undefined {
+export function statOf(file: PathLike): Stats | undefined {
   return ifPresent(() => lstatSync(file, { throwIfNoEntry: false }));
 }
 
@@ -58,13 +71,19 @@ export async function walk(
   for (const name of names) {
     const stats = statOf(at(name));
     if (!stats || !visit(name, stats) || !stats.isDirectory()) continue;
-    // Other items' output and timers must not wait for a large folder.
-    await setImmediate();
+    await takeTurns();
     await walk(at, namesIn(at, name), visit);
   }
 }
 
-export function makeWritable(folder: Buffer, { mode }: Stats): void {
+/** Other items' output and timers must not wait for a large folder. */
+export async function takeTurns(): Promise<void> {
+  if (performance.now() - turnBeganMs < LONGEST_TURN_MS) return;
+  await setImmediate();
+  turnBeganMs = performance.now();
+}
+
+export function makeWritable(folder: PathLike, { mode }: Stats): void {
   if ((mode & 0o700) !== 0o700) chmodSync(folder, mode | 0o700);
 }
 
@@ -74,7 +93,7 @@ export async function removeAll(at: Locator, name: string): Promise<void> {
   if (!stats) return;
   if (!stats.isDirectory()) return unlinkSync(at(name));
   makeWritable(at(name), stats);
-  await setImmediate();
+  await takeTurns();
   for (const inner of namesIn(at, name)) await removeAll(at, inner);
   rmdirSync(at(name));
 }

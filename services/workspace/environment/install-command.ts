@@ -1,7 +1,8 @@
+import { realpathSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { shellWord } from "../../../schemas/text.ts";
-import { listDirectory, readText } from "../../system/files.ts";
+import { ifPresent, isInside, listDirectory, readText } from "../../system/files.ts";
 import { type Installation, pythonPackagesIn, venvIn } from "./installations.ts";
 import { dependencyNames, hasFile, nodePackageManager, readManifest } from "./project-files.ts";
 
@@ -102,5 +103,7 @@ export function pipInstall(folder: string, original: string): string | undefined
     : `${python} -m pip install ${wanted}`;
   if (venvIn(folder)) return install;
   const create = `-m venv ${isByUv ? "--without-pip " : ""}${venv}`;
-  return `${shellWord(path.join(original, python))} ${create} && ${install}`;
+  // The environment's own `python` is a link to the interpreter that made it.
+  const base = ifPresent(() => realpathSync(path.join(original, python)));
+  return `${base && !isInside(original, base) ? shellWord(base) : "python3"} ${create} && ${install}`;
 }

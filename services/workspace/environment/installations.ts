@@ -54,7 +54,13 @@ export function venvIn(folder: string): string | undefined {
 }
 
 export function isInstalledIn(folder: string, language: Installation["language"]): boolean {
-  return hasFile(folder, ...(language === "node" ? ["node_modules", ".pnp.cjs"] : VENVS));
+  if (language === "python") return venvIn(folder) !== undefined;
+  return hasFile(folder, ...NODE_RECEIPTS) || nodePackagesIn(folder).length > 0;
+}
+
+/** Tools also keep caches in `node_modules`, in a project that has no packages there. */
+function nodePackagesIn(folder: string): string[] {
+  return listDirectory(path.join(folder, "node_modules")).filter((name) => !name.startsWith("."));
 }
 
 /** The entries of `site-packages` in the folder's virtual environment. */
@@ -73,7 +79,7 @@ export function receiptOf(top: string, { language, folder }: Installation): stri
     const packages = pythonPackagesIn(directory).filter((file) => file.endsWith("-info"));
     return packages.map(fingerprint).join();
   }
-  const packages = listDirectory(path.join(directory, "node_modules"));
+
   const receipts = NODE_RECEIPTS.map((file) => fingerprint(path.join(directory, file)));
-  return [...receipts, ...packages.filter((name) => !name.startsWith("."))].join();
+  return [...receipts, ...nodePackagesIn(directory)].join();
 }

@@ -25,7 +25,7 @@ export function digestLockFiles(top: string, files: string[]): string {
   const hash = createHash("sha1");
   for (const file of files.toSorted()) {
     const absolute = path.join(top, file);
-    if (!statOf(Buffer.from(absolute))?.isFile()) continue;
+    if (!statOf(absolute)?.isFile()) continue;
     const wanted = dependenciesIn(file, readFileSync(absolute, "latin1").replaceAll("\r\n", "\n"));
     if (wanted !== "") hash.update(`${file}\0${wanted}\0`);
   }

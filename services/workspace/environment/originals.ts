@@ -1,5 +1,13 @@
 import { createHash } from "node:crypto";
-import { accessSync, constants, existsSync, readFileSync, type Stats, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  type PathLike,
+  readFileSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import path from "node:path";
 import { git } from "../../git/git.ts";
 import { userDirectory } from "../../store/paths.ts";
@@ -129,7 +137,7 @@ async function measurePath(top: string, root: string, receipts: string): Promise
   return measure;
 }
 
-function isReadable(file: Buffer, stats: Stats): boolean {
+function isReadable(file: PathLike, stats: Stats): boolean {
   const rights = stats.isDirectory() ? constants.R_OK | constants.X_OK : constants.R_OK;
   if (stats.uid === process.getuid?.() && ((stats.mode >> 6) & rights) === rights) return true;
   try {
@@ -140,7 +148,7 @@ function isReadable(file: Buffer, stats: Stats): boolean {
   }
 }
 
-function linkedVersion(link: Buffer): string {
+function linkedVersion(link: PathLike): string {
   const target = existsSync(link) ? statSync(link) : undefined;
   return target?.isFile() ? `${target.size} ${target.mtimeMs}` : "";
 }

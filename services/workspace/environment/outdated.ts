@@ -2,6 +2,7 @@ import path from "node:path";
 import * as z from "zod";
 import type { Checkout } from "../../git/checkout.ts";
 import { fieldsOf, git } from "../../git/git.ts";
+import { checkoutFiles } from "../../store/checkout-files.ts";
 import { writeAtomic } from "../../system/files.ts";
 import { readOwnJson } from "../../system/json-file.ts";
 import { checksum } from "../../system/safe-name.ts";
@@ -31,8 +32,9 @@ export async function findOutdated(
  * The digest of the lock files that the checkout had when this install was first seen. Its present
  * ones would not do: landed work changes them, and installs nothing.
  */
-async function installedFrom({ top, gitDir }: Checkout, installation: Installation) {
-  const file = path.join(gitDir, "rauf", "installed.json");
+async function installedFrom(checkout: Checkout, installation: Installation) {
+  const { top } = checkout;
+  const file = checkoutFiles(checkout).installed;
   const key = `${installation.language} ${installation.folder}`;
   const receipt = checksum(receiptOf(top, installation));
   const seen = readOwnJson(file, installsSchema)?.[key];

@@ -8,6 +8,7 @@ import { gitOnFiles } from "../workspace.ts";
 import { dependencyAdvice, describeDifferences } from "./differences.ts";
 import { ignoredEdits, placedFiles } from "./edits.ts";
 import { installCommand } from "./install-command.ts";
+import { findInstallations } from "./installations.ts";
 import { refreshEnvironment } from "./refresh.ts";
 
 const GITIGNORE = ".env\nnode_modules/\ndist/\nlib/\nspecs/\n.claude/\n*.bin\n.venv/\n";
@@ -258,6 +259,15 @@ test.each([
   const { dir, write } = createSandbox();
   for (const [file, content] of Object.entries(files)) write(file, content);
   expect(installCommand(language, dir, dir) ?? "none").toMatch(command);
+});
+
+test("a package is installed from the workspace above it, and a folder with its own lock by itself", () => {
+  const { dir, write } = createSandbox();
+  const files = ["pnpm-lock.yaml", "web/package.json", "web/docs/package-lock.json"];
+  for (const file of [...files, "web/docs/node_modules/a/index.js"]) write(file, {});
+  const installations = findInstallations(dir, `${dir}/web`, files);
+  const forNode = installations.filter(({ language }) => language === "node");
+  expect(forNode.map(({ folder }) => folder)).toEqual(["", "web/docs"]);
 });
 
 test("the user is told how to install after a lock file has changed, and only then", () => {

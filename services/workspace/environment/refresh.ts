@@ -121,6 +121,6 @@ function tooLargeNotice({ checkout }: Workspace, file: string): string[] {
   if (namedAsTooLarge.has(original)) return [];
   namedAsTooLarge.add(original);
   return [
-    `${file} is over 2 GB, so workspaces have no copy of it. If verify needs it, make or link it in options.setup.`,
+    `${file} is over 2 GB, so workspaces have no copy of it. If verify needs it and your package manager does not install it, make it in options.setup.`,
   ];
 }

@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import { setImmediate } from "node:timers/promises";
+
 import type { FileTree } from "../workspace.ts";
 import type { Copy } from "./copy.ts";
 import {
@@ -10,6 +10,7 @@ import {
   namesIn,
   removeAll,
   statOf,
+  takeTurns,
   toText,
   walk,
 } from "./file-names.ts";
@@ -68,7 +69,7 @@ export async function restore(at: Locator, root: string, source: Source, cleanMs
     }
   };
   const restoreFolder = async (folder: string, stats: Stats, hasChanged: boolean) => {
-    await setImmediate();
+    await takeTurns();
     if (!hasChanged) return restoreEach(namesIn(at, folder), false);
     makeWritable(at(folder), stats);
     const wanted = new Set(namesIn(source.at, folder));

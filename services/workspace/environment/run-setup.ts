@@ -1,4 +1,3 @@
-import { statfsSync } from "node:fs";
 import { writeFailure } from "../../system/files.ts";
 import { type CommandRequest, runCommandIn } from "../run-in.ts";
 import { gitOnFiles, type Workspace } from "../workspace.ts";
@@ -8,7 +7,6 @@ import { isCopied } from "./originals.ts";
 import { setupStoreOf } from "./record.ts";
 
 const FULL_DISK = /no space left on device|disk quota exceeded|ERR_PNPM_ENOSPC/i;
-const NEARLY_FULL_BYTES = 1024 ** 2;
 
 export interface SetupFailure {
   command: string;
@@ -24,8 +22,8 @@ export async function runSetup(
 ): Promise<SetupFailure | undefined> {
   const { passed, ending, outputTail } = await runCommandIn(workspace, command, request);
   request.signal?.throwIfAborted();
-  const { bavail, bsize } = statfsSync(workspace.directory);
-  if (!passed && (FULL_DISK.test(outputTail) || bavail * bsize < NEARLY_FULL_BYTES)) {
+
+  if (!passed && FULL_DISK.test(outputTail)) {
     throw writeFailure(workspace.directory, "ENOSPC: set-up found no space left on the disk");
   }
   await gitOnFiles(workspace, ["checkout-index", "--all", "--force", "--index"]);
