@@ -6,32 +6,45 @@ import { type Pending, World } from "../tests/support/chart-world.ts";
 import { failure } from "./item/failure.ts";
 
 const { AGENT, HOUR, limit, LOGGED_OUT, OUTAGE } = facts;
-const [STALE, CHANGED] = [{ kind: "stale" }, { kind: "changed" }];
 const failed = (kind) => ({ kind: "failed", failure: failure(kind, "It failed.") });
 
-function troubles({ now }: World) {
+function errors({ now }: World) {
   const limits = [limit(now + HOUR), limit(now - HOUR), limit(), limit(now + 50 * HOUR, "7d")];
-  return [...limits, OUTAGE, LOGGED_OUT].map((trouble) => ({ failure: trouble }));
+  return [...limits, OUTAGE, LOGGED_OUT].map((error) => ({ failure: error }));
 }
 
-/** What an effect can answer, apart from its usual outcome. */
-function mishaps(world: World, { name }: Pending): object[] {
+/** What an effect can answer, as facts on top of its usual outcome. */
+function mishaps(world: World, { name, input }: Pending): object[] {
   const usage = [{ window: "5h", utilization: 90 }];
-  const endings = [...Object.values(AGENT), { ...AGENT.done, usage }, ...troubles(world)];
+  const endings = [
+    ...Object.values(AGENT),
+    { ...AGENT.done, usage },
+    ...errors(world),
+    { failure: facts.STRANGE },
+  ];
   const runs = () => endings.map((ending) => world.agentRun(ending));
   const outcomes = {
-    prepare: () => [{ kind: "prepared", claim: {} }, { kind: "withdrawn" }],
-    providerExecute: runs,
-    stage: () => [
-      { kind: "staged", edited: false },
-      { kind: "staged", edited: true, failure: failure("work", "It left conflict markers.") },
+    prepare: () => [{ work: world.work(input.itemId, { claim: {} }) }, { withdrawn: true }],
+    execute: runs,
+    probe: runs,
+    capture: () => [{ edited: false }, { failure: failure("work", "It left conflict markers.") }],
+    inspect: () => [{ failure: failure("reworded", "It was reworded.") }],
+    stack: () => [{ conflicts: ["shared.txt"] }],
+    verify: () => [
+      failed("verify"),
+      failed("verify"),
+      failed("hook"),
+      failed("weakened_tests"),
+      { commit: `${input.commit}+` },
+      { kind: "obstructed", reason: "The message" },
     ],
-    enqueue: () => [{ kind: "stacked", ahead: 1 }, failed("conflict")],
-    verify: () => [failed("verify"), failed("verify"), CHANGED, STALE],
-    awaitTurn: () => [STALE],
-    land: () => [failed("hook"), CHANGED, STALE, { kind: "obstructed", reason: "In the way" }],
-    verifyBaseline: () => [{ kind: "broken", error: "Already failing" }],
-    review: () => runs().map((run) => ({ kind: "reviewed", run })),
+    land: () => [
+      failed("reworded"),
+      { kind: "stale" },
+      { kind: "obstructed", reason: "In the way" },
+    ],
+    verifyBase: () => [{ redBase: { itemId: input.itemId, message: "Already failing" } }],
+    review: () => runs().map((run) => ({ run, findings: undefined })),
   };
   return outcomes[name]?.() ?? [];
 }
@@ -41,17 +54,17 @@ const pick = <T>(list: T[], choice: number) => list[choice % list.length];
 /** Anything that can happen to a loop. A move does nothing where it cannot happen. */
 const MOVES = {
   proceed: (world, effect) => effect && world.finish(effect),
-  mishap: (world, effect, n) => effect && world.finish(effect, pick(mishaps(world, effect), n)),
-  trouble: (world, effect, n) =>
-    effect?.name === "providerExecute"
-      ? world.finish(effect, world.agentRun(pick(troubles(world), n)))
+  mishap: (world, effect, n) => effect && world.finishWith(effect, pick(mishaps(world, effect), n)),
+  error: (world, effect, n) =>
+    ["execute", "probe"].includes(effect?.name)
+      ? world.finish(effect, world.agentRun(pick(errors(world), n)))
       : effect && world.finish(effect),
   fail: (world, effect) => effect && effect.name !== "wait" && world.fail(effect),
   crash: (world) => world.restart(),
   cancel: (world, _, n) => world.send({ type: "CANCEL", now: n % 2 === 0 }),
   answer: (world, _, n) => world.answer(pick(world.items, n).id),
   resume: (world) => (isLive(world.state.status) ? world.send({ type: "RESUME" }) : world.resume()),
-  stray: (world, _, n) => world.send({ type: pick(["START", "BACKLOG_CHANGED", "RESUME"], n) }),
+  stray: (world, _, n) => world.send({ type: pick(["START", "RECONSIDER", "RESUME"], n) }),
 } satisfies Record<string, (world: World, effect: Pending | undefined, n: number) => unknown>;
 
 type Weights = Partial<Record<keyof typeof MOVES, number>>;
@@ -62,6 +75,8 @@ const ANYTHING: Weights = { proceed: 30, mishap: 40, ...OUTSIDE };
 const options = fc.record(
   {
     parallel: fc.integer({ min: 1, max: 3 }),
+    eager: fc.boolean(),
+    verifyJobs: fc.integer({ min: 1, max: 2 }),
     maxIterations: fc.integer({ min: 1, max: 6 }),
     maxRetries: fc.integer({ min: 1, max: 2 }),
     verifyCommand: fc.constantFrom("", "npm test", "npm test"),
@@ -84,7 +99,7 @@ interface Checks {
 function forAnyHistory(seed: number, weights: Weights, { always, atEnd }: Checks) {
   const names = Object.entries(weights).flatMap(([name, weight]) => Array(weight).fill(name));
   const move = fc.tuple(fc.constantFrom(...names), fc.nat(5), fc.nat(99));
-  const moves = fc.array(move, { maxLength: 90, size: "max" });
+  const moves = fc.array(move, { maxLength: 120, size: "max" });
   const property = fc.property(options, facts.backlogs(4), moves, (chosen, items, history) => {
     const world = new World(chosen, items);
     for (const [name, effect, n] of history) {
@@ -98,7 +113,7 @@ function forAnyHistory(seed: number, weights: Weights, { always, atEnd }: Checks
 
 function expectRest(world: World) {
   expect(world.rest().state.activeItems).toEqual([]);
-  expect([world.context.flights, world.itemActors]).toEqual([[], []]);
+  expect([world.context.active, world.itemActors, world.stages]).toEqual([[], [], []]);
   const done = world.items.filter(({ status }) => status === "done").map(({ id }) => id);
   const completed = world.emitted("item_completed").map(({ itemId }) => itemId);
   expect(completed).toHaveLength(done.length);
@@ -123,13 +138,13 @@ it("any snapshot survives JSON, and a new runner brings it to rest without an er
 
 it("the budget and the slots are never overdrawn, and no item has two slots", () => {
   forAnyHistory(3, ANYTHING, {
-    always({ state: { iteration, maxIterations, activeItems }, options: { parallel } }) {
-      const distinct = (key: string) => new Set(activeItems.map((active) => active[key])).size;
+    always({ state: { iteration, maxIterations }, context: { active }, options: { parallel } }) {
+      const slots = active.flatMap(({ slot }) => slot ?? []);
       expect({
         inBudget: iteration >= 0 && iteration <= maxIterations,
-        inSlots: activeItems.every(({ slot }) => slot < parallel),
-        distinct: [distinct("itemId"), distinct("slot")],
-      }).toEqual({ inBudget: true, inSlots: true, distinct: Array(2).fill(activeItems.length) });
+        inSlots: slots.every((slot) => slot < parallel),
+        distinct: [new Set(active.map(({ itemId }) => itemId)).size, new Set(slots).size],
+      }).toEqual({ inBudget: true, inSlots: true, distinct: [active.length, slots.length] });
     },
   });
 });
@@ -137,30 +152,39 @@ it("the budget and the slots are never overdrawn, and no item has two slots", ()
 it("limits, outages, lost logins, stops and crashes never charge an item or the budget", () => {
   forAnyHistory(
     4,
-    { proceed: 30, trouble: 50, ...OUTSIDE },
+    { proceed: 30, error: 50, ...OUTSIDE },
     {
       atEnd(world) {
         const { iteration, completedItems } = world.rest().state;
         expect(iteration).toBe(completedItems.length);
-        expect([...world.emitted("item_retried"), ...world.emitted("item_blocked")]).toEqual([]);
+        const blocked = world.emitted("item_blocked").filter(({ deferred }) => !deferred);
+        expect([...world.emitted("item_retried"), ...blocked]).toEqual([]);
         for (const { attempt } of world.emitted("item_completed")) expect(attempt).toBe(1);
       },
     },
   );
 });
 
-it("no item is asked to land unless verify has passed since its tree last changed", () => {
-  const passed = new WeakMap<object, boolean>();
-  const CHANGES_TREE = ["prepare", "providerExecute", "stage", "enqueue", "land"];
-  forAnyHistory(5, ANYTHING, {
-    always(world) {
-      if (world.options.verifyCommand === "") return;
-      world.onFinish = ({ name, owner }, { kind }) => {
-        if (name === "verify") passed.set(owner, kind === "ok");
-        if (CHANGES_TREE.includes(name)) passed.set(owner, false);
-      };
-      const landing = world.pending().filter(({ name }) => name === "land");
-      for (const { owner } of landing) expect(passed.get(owner)).toBe(true);
+it("one item lands at a time, after its dependencies, with a tree that passed on what has landed", () => {
+  const landed = new WeakMap<World, Set<string>>();
+  forAnyHistory(
+    5,
+    { ...ANYTHING, proceed: 150 },
+    {
+      always(world) {
+        const commits = landed.get(world) ?? new Set(["base"]);
+        landed.set(world, commits);
+        world.onFinish = ({ name, input }, { kind }) => {
+          if (name === "land" && kind === "landed") commits.add(input.passed.commit);
+        };
+        const landing = world.pending().filter(({ name }) => name === "land");
+        expect(landing.length).toBeLessThanOrEqual(1);
+        for (const { input } of landing) {
+          const { dependsOn } = world.items.find(({ id }) => id === input.itemId);
+          expect(dependsOn.filter((id) => world.statuses[id] !== "done")).toEqual([]);
+          expect([input.passed.kind, commits.has(input.passed.onto)]).toEqual(["passed", true]);
+        }
+      },
     },
-  });
+  );
 });

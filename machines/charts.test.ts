@@ -1,15 +1,24 @@
 import { describe, expect, it } from "vitest";
-import { AGENT, HOUR, limit, LOGGED_OUT, OUTAGE, START } from "../tests/support/chart-facts.ts";
+import {
+  AGENT,
+  HOUR,
+  limit,
+  LOGGED_OUT,
+  OUTAGE,
+  START,
+  STRANGE,
+} from "../tests/support/chart-facts.ts";
 import { visited, World } from "../tests/support/chart-world.ts";
 import { item } from "../tests/support/project.ts";
 import { failure } from "./item/failure.ts";
 import { itemMachine } from "./item/item-machine.ts";
+import { queueMachine } from "./queue/queue-machine.ts";
 import { loopMachine } from "./loop/loop-machine.ts";
 
 const TWO = [item("1"), item("2")];
 const RED = { kind: "failed", failure: failure("verify", "Verify failed.", "1 test fails") };
-const CONFLICT = { kind: "failed", failure: failure("conflict", "It conflicts.") };
-const UNTOUCHED = { kind: "staged", edited: false };
+const CONFLICT = { conflicts: ["shared.txt"] };
+const RED_BASE = { redBase: { itemId: "1", message: "Already failing" } };
 
 const rules: (() => void)[] = [];
 
@@ -27,37 +36,40 @@ function thrice(world: World, play: (world: World) => unknown) {
 const next = (world: World) => world.pending().find(({ input }) => input?.itemId).name;
 
 describe("an item", () => {
-  rule("is prepared, worked on, staged, queued, verified and landed, in that order", () => {
-    const world = new World();
-    world.reach("prepare");
-    for (const name of ["prepare", "providerExecute", "stage", "enqueue", "verify", "land"]) {
-      expect(next(world)).toBe(name);
-      world.end(name);
-    }
-    expect(world.emitted("item_completed")).toMatchObject([{ attempt: 1, verified: true }]);
-  });
+  rule(
+    "is prepared, worked on, captured, inspected, stacked, verified and landed, in that order",
+    () => {
+      const world = new World();
+      world.reach("prepare");
+      for (const name of ["prepare", "execute", "capture", "inspect", "stack", "verify", "land"]) {
+        expect(next(world)).toBe(name);
+        world.end(name);
+      }
+      expect(world.emitted("item_completed")).toMatchObject([{ attempt: 1, verified: true }]);
+    },
+  );
 
   rule("lands unverified, and says so, when there is no verify command", () => {
-    const world = new World({ verifyCommand: "" }).end("enqueue");
-    expect(next(world)).toBe("land");
+    const world = new World({ verifyCommand: "" });
     expect(world.rest().emitted("item_completed")).toMatchObject([{ verified: false }]);
   });
 
   rule("is retried with the failure when verify contradicts the agent", () => {
     const world = new World().end("verify", RED);
-    expect(world.reach("providerExecute").input.lastFailure).toEqual(RED.failure);
+    expect(world.reach("execute").input.lastFailure).toEqual(RED.failure);
     expect(world.rest().emitted("item_completed")).toMatchObject([{ attempt: 2 }]);
   });
 
   rule("is blocked after its last retry, once verify is known to pass without it", () => {
-    const world = thrice(new World(), (it) => it.end("verify", RED)).end("verifyBaseline");
+    const world = thrice(new World(), (it) => it.end("verify", RED));
+    expect(world.reach("verifyBase").input.isLastAttempt).toBe(true);
     expect(world.rest().emitted("item_blocked")[0].reason).toMatch(/3 attempts[^]*1 test fails/);
     expect(world.state).toMatchObject({ status: "complete", iteration: 3, blockedItems: ["1"] });
   });
 
   rule("stays pending, and halts the run, when verify fails without it too", () => {
-    const world = thrice(new World({}, TWO), (it) => it.end("verify", RED));
-    world.end("verifyBaseline", { kind: "broken", error: "Already failing" }).rest();
+    const world = new World({}, TWO).end("verify", RED).end("verifyBase", RED_BASE);
+    world.end("verify", RED).end("verify", RED).rest();
     expect(world.state).toMatchObject({ status: "error", error: "Already failing" });
     expect(world.statuses).toEqual({ 1: "pending", 2: "pending" });
   });
@@ -72,60 +84,251 @@ describe("an item", () => {
     expect(world.state).toMatchObject({ deferredItems: [], blockedItems: ["1"] });
   });
 
-  rule("has its edits parked before the backlog calls it blocked", () => {
-    const world = new World().agentEnds(AGENT.blocked).end("stage");
-    expect(next(world)).toBe("park");
-    expect(next(world.end("park"))).toBe("release");
+  rule("has its edits captured before the backlog calls it blocked", () => {
+    const world = new World().agentEnds(AGENT.blocked);
+    expect([next(world), next(world.end("capture"))]).toEqual(["capture", "park"]);
     expect(world.rest().emitted("item_blocked")).toMatchObject([{ reason: "No database" }]);
-  });
-
-  rule("is verified again when verify or a hook has changed its files", () => {
-    const world = new World().end("verify", { kind: "changed" });
-    expect(world.reach("verify").input.again).toBe(true);
-    expect(next(world.end("land", { kind: "changed" }))).toBe("verify");
   });
 
   rule("is retried when a hook refuses its commit", () => {
     const refusal = { kind: "failed", failure: failure("hook", "Refused.") };
-    const world = new World().end("land", refusal);
-    expect(world.reach("providerExecute").input.lastFailure).toEqual(refusal.failure);
+    const world = new World().end("verify", refusal);
+    expect(world.reach("execute").input.lastFailure).toEqual(refusal.failure);
   });
 
-  rule("is verified behind others at once, and waits for them before it lands", () => {
-    const world = new World({ parallel: 2 }).end("enqueue", { kind: "stacked", ahead: 1 });
-    expect(next(world)).toBe("verify");
-    expect(next(world.end("verify"))).toBe("awaitTurn");
-    expect(next(world.end("awaitTurn"))).toBe("land");
+  rule("fails once for weakened tests, and asks if its agent stands by them", () => {
+    const weakened = { files: ["a.test.js"], facts: "It deletes a.test.js." };
+    const needsIt = { kind: "failed", failure: failure("weakened_tests", "It deletes a.test.js.") };
+    const world = new World();
+    for (const _ of [1, 2]) world.endWith("inspect", { weakened }).end("verify", needsIt);
+    expect(world.reach("park").input.outcome).toMatchObject({
+      kind: "needs_human",
+      askedAbout: weakened.files,
+    });
   });
 
-  rule("is not charged for a failure on top of an item that then does not land", () => {
-    const world = new World({ parallel: 2 }).end("enqueue", { kind: "stacked", ahead: 1 });
-    world.end("verify", RED).end("awaitTurn", { kind: "stale" });
-    expect(next(world)).toBe("enqueue");
-    expect(world.rest().emitted("item_completed")).toMatchObject([{ attempt: 1 }]);
+  rule(
+    "continues its conversation, except on its last attempt, which gets the stronger model",
+    () => {
+      const world = new World({ model: "small", escalateModel: "large" });
+      const attempts = [1, 2, 3].map(() => {
+        const { conversation, model } = world.reach("execute").input;
+        world.end("verify", RED);
+        return [conversation !== undefined, model];
+      });
+      expect(attempts).toEqual([
+        [false, "small"],
+        [true, "small"],
+        [false, "large"],
+      ]);
+    },
+  );
+
+  rule(
+    "continues after a limit, but not with a full context, another agent or the option off",
+    () => {
+      const continues = (options, error) =>
+        new World(options).agentEnds({ failure: error }).reach("execute").input.conversation !==
+        undefined;
+      const full = { kind: "bad_request", cause: "prompt", message: "Too long" };
+      const limited = limit(START + HOUR);
+      expect([
+        continues({}, limited),
+        continues({}, full),
+        continues({ fallbackAgent: "spare" }, limited),
+        continues({ continueConversations: false }, limited),
+      ]).toEqual([true, false, false, false]);
+    },
+  );
+
+  rule(
+    "is not charged for a conversation that is gone, or for reaching its share of the money",
+    () => {
+      const world = new World({ maxRetries: 1 });
+      for (const cause of ["conversation", "budget"])
+        world.agentEnds({ failure: { kind: "bad_request", cause, message: "" } });
+      expect(world.rest().state).toMatchObject({ completedItems: ["1"], iteration: 1 });
+    },
+  );
+
+  rule("is charged for errors of any wording that follow it while the account works", () => {
+    const world = new World({}, TWO);
+    for (const _ of [1, 2, 3, 4]) world.agentEnds({ failure: STRANGE }, "1");
+    expect(world.rest().state).toMatchObject({
+      status: "complete",
+      blockedItems: ["1"],
+      completedItems: ["2"],
+    });
+  });
+
+  rule("is deferred, and not charged, when only it meets an outage time after time", () => {
+    const world = new World({}, TWO);
+    for (const _ of [1, 2, 3, 4, 5]) world.agentEnds({ failure: OUTAGE }, "1");
+    expect(world.rest().state).toMatchObject({
+      deferredItems: ["1"],
+      completedItems: ["2"],
+      iteration: 1,
+    });
   });
 
   rule("spends an iteration on a conflict, and no retry", () => {
     const world = new World({ parallel: 2, maxRetries: 1 });
-    thrice(world, (it) => it.end("enqueue", CONFLICT)).rest();
+    thrice(world, (it) => it.endWith("stack", CONFLICT)).rest();
     expect(world.state).toMatchObject({ completedItems: ["1"], iteration: 4 });
   });
 
   rule("is deferred with its claim when the user's edits are in the way", () => {
     const world = new World().end("land", { kind: "obstructed", reason: "In the way" });
-    expect(world.reach("park").input.verdict).toMatchObject({ kind: "deferred", keepsClaim: true });
+    expect(world.reach("park").input.outcome).toMatchObject({ kind: "deferred", keepsClaim: true });
   });
 
   rule("needs no agent when its parked work was already finished", () => {
-    const world = new World().end("prepare", { kind: "prepared", claim: { summary: "Did it" } });
-    expect(next(world)).toBe("stage");
+    const world = new World();
+    world.endWith("prepare", { work: world.work("1", { claim: { summary: "Did it" } }) });
+    expect(next(world)).toBe("inspect");
     expect(world.rest().emitted("item_completed")).toMatchObject([{ summary: "Did it" }]);
   });
 
   rule("is charged for an agent's crash only if the agent had edited something", () => {
     const [busy, idle] = [new World(), new World()];
     expect(busy.agentEnds(AGENT.crashed).rest().state.iteration).toBe(2);
-    expect(idle.agentEnds(AGENT.crashed).end("stage", UNTOUCHED).rest().state.iteration).toBe(1);
+    expect(
+      idle.agentEnds(AGENT.crashed).endWith("capture", { edited: false }).rest().state.iteration,
+    ).toBe(1);
+  });
+});
+
+describe("the merge queue", () => {
+  /** Each item is being verified, on top of those before it. */
+  function verifying(ids: string[], options = {}) {
+    const world = new World(
+      { parallel: ids.length, ...options },
+      ids.map((id) => item(id)),
+    );
+    for (const id of ids) world.reach("verify", id);
+    return world;
+  }
+
+  rule("verifies an item behind others at once, and lands it after them", () => {
+    const world = verifying(["1", "2"]).end("verify", undefined, "2");
+    expect(world.stages).toEqual(["1 verifying", "2 passed"]);
+    expect(world.rest().state.completedItems).toEqual(["1", "2"]);
+  });
+
+  rule("starts another verify when the machine has room, or as verifyJobs says", () => {
+    const stagesWith = (options) => {
+      const world = new World({ parallel: 3, ...options }, [...TWO, item("3")]);
+      for (const id of ["1", "2", "3"]) {
+        const effectOf = () =>
+          world.pending().find(({ name, input }) => input?.itemId === id && name !== "verify");
+        world.reach("prepare", id);
+        while (effectOf()) world.finish(effectOf());
+      }
+      return world.stages;
+    };
+    expect(stagesWith({})).toEqual(["1 verifying", "2 stacked", "3 stacked"]);
+    expect(stagesWith({ verifyJobs: 2 })).toEqual(["1 verifying", "2 verifying", "3 stacked"]);
+  });
+
+  rule("does not charge a failure on top of an item that then does not land", () => {
+    const world = verifying(["1", "2"], { maxRetries: 1 }).end("verify", RED, "2");
+    world.end("verify", RED, "1").end("verify", RED, "1").rest();
+    expect(world.state).toMatchObject({ blockedItems: ["1"], completedItems: ["2"] });
+  });
+
+  rule("runs a failure again alone, and takes turns if it then passes", () => {
+    const world = verifying(["1", "2", "3"])
+      .end("verify", RED, "2")
+      .end("verify", RED, "3")
+      .end("verify", undefined, "1");
+    expect(world.reach("verify", "2").input.alone).toBe(true);
+    expect(world.end("verify", undefined, "2").reach("verify", "3").input.alone).toBe(true);
+    expect([world.rest().state.iteration, world.emitted("item_retried")]).toEqual([3, []]);
+  });
+
+  rule("believes a failure once two verifies have passed side by side", () => {
+    const world = verifying(["1", "2", "3"])
+      .end("verify", undefined, "1")
+      .end("verify", undefined, "2");
+    expect(world.end("verify", RED, "3").stages.at(-1)).toBe("3 failed");
+  });
+
+  rule(
+    "stacks again what was built on a tree that verify has changed, or on a branch that has moved",
+    () => {
+      const world = verifying(["1", "2"]).endWith("verify", { commit: "formatted" }, "1");
+      expect(world.reach("stack", "2").input.after).toBe("formatted");
+      expect(world.end("stack").end("land", { kind: "stale" }, "1").stages).toEqual([
+        "1 unstacked",
+        "2 unstacked",
+      ]);
+    },
+  );
+
+  rule("lets one item try to mend a red base, and charges no other", () => {
+    const world = new World({ parallel: 3, verifyJobs: 1 }, [...TWO, item("3"), item("4")]);
+    world.end("verify", RED, "1").end("verifyBase", RED_BASE);
+    for (const id of ["2", "3", "1", "1"]) world.end("verify", RED, id);
+    expect(world.rest().state).toMatchObject({ error: "Already failing", blockedItems: [] });
+    expect(world.emitted("item_selected").map(({ itemId }) => itemId)).toEqual([
+      "1",
+      "2",
+      "3",
+      "1",
+      "1",
+    ]);
+  });
+
+  rule("goes on when that item does mend it, and halts when it gives up", () => {
+    const afterRed = () => new World({}, TWO).end("verify", RED).end("verifyBase", RED_BASE);
+    expect(afterRed().rest().state.completedItems).toEqual(["1", "2"]);
+    expect(afterRed().agentEnds(AGENT.blocked).rest().state.error).toBe("Already failing");
+  });
+
+  rule("halts the run when it cannot stack", () => {
+    const world = new World();
+    expect(world.fail(world.reach("stack")).rest().state).toMatchObject({
+      status: "error",
+      activeItems: [],
+    });
+  });
+});
+
+describe("an eager run", () => {
+  const CHAIN = [item("1"), item("2", { dependsOn: ["1"] })];
+
+  /** The first item is being verified, and the second has been queued behind it. */
+  function bothQueued(options = {}) {
+    const world = new World({ eager: true, verifyJobs: 1, ...options }, CHAIN);
+    const { commit } = world.reach("verify", "1").input;
+    expect(world.reach("prepare", "2").input).toMatchObject({
+      slot: 0,
+      onto: commit,
+      buildsOn: ["1"],
+    });
+    return world.end("stack", undefined, "2");
+  }
+
+  rule(
+    "carries a dependent onto its dependency's fix without another agent, and lands it second",
+    () => {
+      const world = bothQueued().end("verify", RED, "1").end("verifyBase");
+      expect(world.stages).toEqual(["2 held"]);
+      expect(world.rest().state.completedItems).toEqual(["1", "2"]);
+      expect(world.emitted("item_selected").map(({ itemId }) => itemId)).toEqual(["1", "2", "1"]);
+    },
+  );
+
+  rule("parks a dependent, uncharged and with its claim, when its dependency is blocked", () => {
+    const world = bothQueued({ maxRetries: 1 }).end("verify", RED, "1").end("park", undefined, "1");
+    expect(world.reach("park", "2").input.outcome).toMatchObject({
+      kind: "requeued",
+      keepsClaim: true,
+    });
+    expect([world.rest().statuses, world.state.iteration]).toEqual([
+      { 1: "blocked", 2: "pending" },
+      1,
+    ]);
   });
 });
 
@@ -199,16 +402,71 @@ describe("a run", () => {
 
   rule("uses the fallback agent, without the model, for as long as a limit lasts", () => {
     const world = new World({ fallbackAgent: "spare", model: "opus" });
-    const { input } = world.agentEnds({ failure: limit(START + HOUR) }).reach("providerExecute");
+    const { input } = world.agentEnds({ failure: limit(START + HOUR) }).reach("execute");
     expect([input.provider, input.model]).toEqual(["spare", undefined]);
   });
 
-  rule("backs off from an outage, and trips the breaker at the third in a row", () => {
-    const world = new World().agentEnds({ failure: OUTAGE }).end("release").end("select");
-    expect(world.path).toBe("running.backing_off");
-    world.agentEnds({ failure: OUTAGE }).agentEnds({ failure: OUTAGE }).rest();
-    expect(world.state.error).toMatch(/^Circuit breaker: .*Overloaded/);
+  /** Every start of the agent fails, until the run has ended. */
+  function failing(error) {
+    const world = new World();
+    while (world.state.status !== "error") {
+      const [effect] = world.pending();
+      world.finish(
+        effect,
+        ["execute", "probe"].includes(effect.name) ? world.agentRun({ failure: error }) : undefined,
+      );
+    }
     expect([world.state.iteration, world.statuses]).toEqual([0, { 1: "pending" }]);
+    return world;
+  }
+
+  rule("waits out an outage for six hours, and announces its beginning once", () => {
+    const world = failing(OUTAGE);
+    expect(Math.round((world.now - START) / HOUR)).toBe(6);
+    expect(world.state.error).toMatch(/^Circuit breaker: .*Overloaded/);
+    expect(world.emitted("backoff_start").filter(({ outageBegins }) => outageBegins)).toHaveLength(
+      1,
+    );
+  });
+
+  rule("halts within a minute on a wrong set-up", () => {
+    for (const error of [STRANGE, { ...OUTAGE, unreachable: true }]) {
+      expect(failing(error).now - START).toBeLessThan(60_000);
+    }
+  });
+
+  rule("shares the money that is left among the attempts that start", () => {
+    const world = new World({ parallel: 2, maxCost: 9 }, [...TWO, item("3")]);
+    expect(["1", "2"].map((id) => world.reach("prepare", id).input.maxCost)).toEqual([4.5, 4.5]);
+    expect(world.end("land", undefined, "1").reach("prepare", "3").input.maxCost).toBe(3.5);
+  });
+
+  rule("stops at --max-tokens and at --until, without sleeping past it", () => {
+    const until = new Date(START + 500).toISOString();
+    const worlds = [
+      new World({ maxTokens: 15 }, TWO),
+      new World({ until }, TWO),
+      new World({ until }, TWO).agentEnds({ failure: limit(START + HOUR) }),
+    ];
+    expect(worlds.map((world) => [world.rest().state.status, world.statuses[2]])).toEqual(
+      Array(3).fill(["limit_reached", "pending"]),
+    );
+    expect(worlds[2].now).toBeLessThan(START + HOUR);
+    expect(worlds[0].events.slice(-2)).toMatchObject([
+      { type: "loop_completed", limited: true },
+      { type: "loop_limited" },
+    ]);
+  });
+
+  rule("runs only the chosen items and what they depend on", () => {
+    const world = new World({ items: ["3"] }, [...TWO, item("3", { dependsOn: ["2"] })]);
+    expect(world.rest().state).toMatchObject({ status: "complete", completedItems: ["2", "3"] });
+  });
+
+  rule("gets iterations for the items that are added while it runs", () => {
+    const world = new World({ budgetGrows: true }).end("prepare");
+    world.items.push(...Array.from({ length: 29 }, (_, index) => item(`new-${index}`)));
+    expect(world.rest().state).toMatchObject({ status: "complete", maxIterations: 50 });
   });
 
   rule("halts at once, and says what to do, when the login has expired", () => {
@@ -243,7 +501,7 @@ describe("a run", () => {
   rule("keeps the review pending when a limit strikes during it", () => {
     const world = new World({ review: "fix", sleepOnLimit: false });
     const run = world.agentRun({ failure: limit(START + HOUR) });
-    world.end("review", { kind: "reviewed", run }).rest();
+    world.end("review", { run }).rest();
     expect(world.state).toMatchObject({ status: "paused_usage_limit", reviewPending: true });
   });
 });
@@ -275,15 +533,15 @@ describe("after a crash", () => {
 
   rule("the error that the last runner was halting on does not halt the next", () => {
     const world = new World();
-    world.fail(world.reach("stage")).restart().rest();
+    world.fail(world.reach("capture")).restart().rest();
     expect(world.state).toMatchObject({ status: "complete", completedItems: ["1"] });
   });
 });
 
-it("these rules reach every state of both charts", () => {
+it("these rules reach every state of the three charts", () => {
   const leavesOf = (state): string[] =>
     state.type === "compound" ? Object.values(state.states).flatMap(leavesOf) : [state.id];
   for (const test of rules) test();
-  const states = [loopMachine.root, itemMachine.root].flatMap(leavesOf);
+  const states = [loopMachine.root, itemMachine.root, queueMachine.root].flatMap(leavesOf);
   expect(states.filter((state) => !visited.has(state))).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { backlogs } from "../../tests/support/chart-facts.ts";
 import { World } from "../../tests/support/chart-world.ts";
 import { item } from "../../tests/support/project.ts";
 import { criticalPath, forecast, speedUpOf } from "./forecast.ts";
-import { effortOf, eligibleItems } from "./scheduler.ts";
+import { sizeOf, eligibleItems } from "./scheduler.ts";
 
 const NONE = new Set<string>();
 const mixed = backlogs(12, ["pending", "pending", "pending", "done", "blocked"]);
@@ -18,7 +18,7 @@ function forAll(arbitrary, check: (items: any[], slots: number) => void, numRuns
 /** The longest chain that starts with an item, the slow and obvious way. */
 function chainOf(first, items): number {
   const behind = items.filter((it) => it.status !== "done" && it.dependsOn.includes(first.id));
-  return effortOf(first) + Math.max(0, ...behind.map((it) => chainOf(it, items)));
+  return sizeOf(first) + Math.max(0, ...behind.map((it) => chainOf(it, items)));
 }
 
 function ranked(candidates, items, slots: number) {
@@ -39,19 +39,21 @@ describe("the scheduler", () => {
   it("offers the pending items whose dependencies are done: by priority, chain, then id", () => {
     forAll(mixed, (items, slots) => {
       const expected = ranked(readyAmong(items, doneIn(items)), items, slots);
-      expect(ids(eligibleItems(items, NONE, slots))).toEqual(ids(expected));
+      expect(ids(eligibleItems(items, doneTest(items, NONE), slots))).toEqual(ids(expected));
     });
   });
 
   it("counts an archived item as done, unless the backlog has that id again", () => {
     const needs = (id: string) => item(`after-${id}`, { dependsOn: [id] });
     const items = [needs("old"), needs("lost"), needs("back"), item("back", { status: "blocked" })];
-    expect(ids(eligibleItems(items, new Set(["old", "back"]), 1))).toEqual(["after-old"]);
+    expect(ids(eligibleItems(items, doneTest(items, new Set(["old", "back"])), 1))).toEqual([
+      "after-old",
+    ]);
   });
 
   it("never offers an item that is in a cycle, and still offers the others", () => {
     const items = [item("a", { dependsOn: ["b"] }), item("b", { dependsOn: ["a"] }), item("c")];
-    expect(ids(eligibleItems(items, NONE, 2))).toEqual(["c"]);
+    expect(ids(eligibleItems(items, doneTest(items, NONE), 2))).toEqual(["c"]);
     expect(forecast(items, NONE, 2)).toHaveLength(1);
   });
 
@@ -101,7 +103,7 @@ describe("the forecast", () => {
       const path = criticalPath(items).map((id) => items.find((it) => it.id === id));
       path.slice(1).forEach((step, index) => expect(step.dependsOn).toContain(path[index].id));
       const finish = Math.max(...forecast(items, NONE, items.length).map(({ end }) => end));
-      expect(path.reduce((sum, step) => sum + effortOf(step), 0)).toBe(finish);
+      expect(path.reduce((sum, step) => sum + sizeOf(step), 0)).toBe(finish);
       expect(speedUpOf(forecast(items, NONE, slots))).toBeLessThanOrEqual(slots);
     });
   });

@@ -16,7 +16,12 @@ export function optionsWith(options: Partial<RunOptions> = {}): RunOptions {
     provider: "main",
     ignoreItemModel: false,
     verifyCommand: "npm test",
-    setupCommand: "",
+    budgetGrows: false,
+    continueConversations: true,
+    sandbox: "off",
+    parallel: 1,
+    eager: false,
+    maxOutageHours: 6,
     review: "off",
     pauseOnNeedsHuman: false,
     suppressIterationReview: false,
@@ -33,6 +38,7 @@ export function limit(resetsAt?: number, window: "5h" | "7d" = "5h"): AgentFailu
 }
 
 export const OUTAGE: AgentFailure = { kind: "transient", message: "Overloaded" };
+export const STRANGE: AgentFailure = { kind: "unknown", message: "Error 7" };
 export const LOGGED_OUT: AgentFailure = { kind: "account", message: "Logged out", fix: "Log in." };
 
 /** The ways in which an agent can end, apart from a provider's failure. */

@@ -4,7 +4,12 @@ import { loopMachine } from "../../machines/loop/loop-machine.ts";
 import { awaitsHuman } from "../../schemas/item-facts.ts";
 import type { RunOptions } from "../../schemas/run-options.ts";
 import { isLive } from "../../schemas/state.ts";
-import { isItemActor, loopStateOf, pathOf } from "../../services/run/journal/loop-state.ts";
+import {
+  isItemActor,
+  isQueueActor,
+  loopStateOf,
+  pathOf,
+} from "../../services/run/journal/loop-state.ts";
 import { AGENT, agentResult, optionsWith, START } from "./chart-facts.ts";
 import { item } from "./project.ts";
 
@@ -29,6 +34,7 @@ export class World {
   now = START;
   events: any[] = [];
   actor: any;
+  #commits = 0;
   onFinish?: (effect: Pending, output: any) => void;
 
   constructor(options: Partial<RunOptions> = {}, items: object[] = [item("1")]) {
@@ -56,15 +62,25 @@ export class World {
     return Object.values(this.actor.getSnapshot().children).filter(isItemActor);
   }
 
+  get queue(): any {
+    return Object.values(this.actor.getSnapshot().children).find(isQueueActor);
+  }
+  /** The stage of each entry of the merge queue, from its front. */
+  get stages() {
+    return this.queue
+      .getSnapshot()
+      .context.entries.map(({ itemId, stage }) => `${itemId} ${stage}`);
+  }
+
   emitted(type: string) {
     return this.events.filter((event) => event.type === type);
   }
 
   /** The loop's effect comes first, and a wait last. One that would never end is left out. */
   pending(): Pending[] {
-    const all = [this.actor, ...this.itemActors].flatMap((owner) =>
+    const all = [this.actor, this.queue, ...this.itemActors].flatMap((owner) =>
       Object.entries<any>(owner.getSnapshot().children)
-        .filter(([, child]) => !isItemActor(child))
+        .filter(([, child]) => !isItemActor(child) && !isQueueActor(child))
         .map(([id, child]) => ({ name: child.src, input: child.getSnapshot().input, id, owner })),
     );
     const waits = all.filter(({ name }) => name === "wait");
@@ -76,7 +92,7 @@ export class World {
 
   send(event: object, to = this.actor) {
     to.send(event);
-    for (const actor of [this.actor, ...this.itemActors]) {
+    for (const actor of [this.actor, this.queue, ...this.itemActors]) {
       if (actor.getSnapshot().status === "error") throw actor.getSnapshot().error;
     }
     return this;
@@ -108,12 +124,20 @@ export class World {
   }
 
   agentEnds(facts: object, itemId?: string) {
-    return this.end("providerExecute", this.agentRun(facts), itemId);
+    const effect = this.reach("execute", itemId);
+    return this.finish(effect, this.agentRun(facts, effect.input));
   }
 
-  agentRun(facts: object) {
+  agentRun(facts: object, { provider = "main", slot = 0 } = {}) {
     const [startedAt, endedAt] = [this.now, this.now + 1000];
-    return { kind: "exited", result: agentResult(facts), startedAt, endedAt };
+    const conversation = { id: `talk-${endedAt}`, provider, slot, wording: "" };
+    return { result: agentResult(facts), startedAt, endedAt, conversation };
+  }
+
+  /** Some work with a commit of its own. */
+  work(itemId: string, facts = {}) {
+    const commit = `work-${++this.#commits}`;
+    return { itemId, base: "base", tree: "tree", commit, ref: `refs/${commit}`, ...facts };
   }
 
   /** Lets everything go well until the run has ended. */
@@ -177,23 +201,39 @@ export class World {
     const { items, now } = this;
     const landed = { kind: "landed", commitSha: "abc", filesChanged: 1, at: now };
     const around = { items, now, archived: new Set<string>(), providerOf: (it) => it.provider };
+    const { itemId, claim, commit, onto, after } = input ?? {};
     const outputs = {
-      open: { kind: "opened", head: "base" },
-      usageCheck: { kind: "usage", usage: input?.streamed, now },
-      select: name === "select" && dispatch(input, around),
-      wait: { kind: "woke" },
-      sleep: { kind: "woke" },
-      review: { kind: "reviewed", findings: { itemsCreated: 0, summary: "Fine" } },
-      close: { kind: "closed", questions: items.filter(awaitsHuman).length },
-      prepare: { kind: "prepared" },
-      providerExecute: this.agentRun(AGENT.done),
-      stage: { kind: "staged", edited: true },
-      enqueue: { kind: "stacked", ahead: 0 },
-      land: landed,
-      recover: this.statuses[input?.itemId] === "done" && landed,
-      release: { kind: "released", at: now },
+      open: () => ({ head: "base" }),
+      usageCheck: () => ({ usage: input.streamed, now }),
+      select: () => dispatch(input, around),
+      review: () => ({ findings: { items: [], summary: "Fine" } }),
+      addFindings: () => ({ itemsCreated: 0, summary: "Fine" }),
+      close: () => ({ questions: items.filter(awaitsHuman).length }),
+      prepare: () => ({ base: onto ?? "base", wording: [] }),
+      execute: () => this.agentRun(AGENT.done, input),
+      probe: () => this.agentRun(AGENT.done),
+      capture: () => ({ work: this.work(itemId, { claim }), edited: true }),
+      inspect: () => ({ notes: [] }),
+      stack: () => ({
+        ...input,
+        stacked: { onto: after ?? "base", commit: `stack-${++this.#commits}` },
+        conflicts: [],
+      }),
+      verify: () => ({ kind: "passed", commit, onto, message: "", notes: [] }),
+      land: () => landed,
+      recover: () => (this.statuses[itemId] === "done" ? landed : { kind: "saved" }),
+      park: () => ({ at: now }),
     };
-    return outputs[name] || { kind: "ok" };
+    return outputs[name]?.() ?? {};
+  }
+
+  /** Ends an effect as usual, but for these facts. */
+  finishWith(effect: Pending, facts: object) {
+    return this.finish(effect, { ...this.#usual(effect), ...facts });
+  }
+
+  endWith(name: string, facts: object, itemId?: string) {
+    return this.finishWith(this.reach(name, itemId), facts);
   }
 
   /** What an effect's outcome means for the backlog and the clock. */
@@ -202,9 +242,9 @@ export class World {
     this.now = Math.max(this.now, input?.until ?? 0, (output.run ?? output).endedAt ?? 0);
     if (name === "prepare") subject.status = "in_progress";
     if (output.kind === "landed") subject.status = "done";
-    if (name === "release" && subject.status === "in_progress") {
-      subject.status = input.verdict.kind === "requeued" ? "pending" : "blocked";
-      subject.needsHuman = input.verdict.kind === "needs_human";
+    if (name === "park" && subject.status === "in_progress") {
+      subject.status = input.outcome.kind === "requeued" ? "pending" : "blocked";
+      subject.needsHuman = input.outcome.kind === "needs_human";
     }
     if (name !== "open" && name !== "close") return;
     for (const stalled of this.items)
