@@ -61,6 +61,8 @@ export const markerSchema = z.looseObject({
   rauf: z.literal(true),
   version: z.string().optional(),
   variant: z.string().optional(),
+  /** It was installed with `--local`, and nothing of rauf is in the repository. */
+  local: z.boolean().optional(),
   installedAt: z.string().optional(),
   installedBy: z.string().optional(),
   profile: profileSchema.optional(),

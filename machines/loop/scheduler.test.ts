@@ -4,7 +4,7 @@ import { backlogs } from "../../tests/support/chart-facts.ts";
 import { World } from "../../tests/support/chart-world.ts";
 import { item } from "../../tests/support/project.ts";
 import { criticalPath, forecast, speedUpOf } from "./forecast.ts";
-import { sizeOf, eligibleItems } from "./scheduler.ts";
+import { doneTest, eligibleItems, sizeOf } from "./scheduler.ts";
 
 const NONE = new Set<string>();
 const mixed = backlogs(12, ["pending", "pending", "pending", "done", "blocked"]);
@@ -62,7 +62,7 @@ describe("the scheduler", () => {
       const world = new World({ parallel }, items);
       for (let step = 0, pending; (pending = world.pending()).length > 0; step++) {
         world.finish(pending[(step * 7) % pending.length]);
-        const busy = world.context.flights.map(({ itemId }) => itemId);
+        const busy = world.context.active.map(({ itemId }) => itemId);
         const ready = ids(readyAmong(world.items, doneIn(world.items)));
         const waiting = ready.filter((id) => !busy.includes(id));
         if (world.path === "running.working" && busy.length < parallel) expect(waiting).toEqual([]);

@@ -12,6 +12,8 @@ const LISTS = {
   needs_human: ["needsHumanItems", "needs_human"],
 } as const;
 
+const NO_AGENT = { slot: undefined, maxCost: undefined };
+
 /** The guards and actions with which the loop starts, steers and ends its items. */
 export const withItems = loopBase.extend({
   guards: {
@@ -80,7 +82,7 @@ export const withItems = loopBase.extend({
     }),
     "let it wait for a retry": assign(
       ({ context }, { history, refund }: EventOf<"ATTEMPT_WANTED">) => ({
-        active: changedActive(context, history.itemId, { slot: undefined, wantsRetry: true }),
+        active: changedActive(context, history.itemId, { ...NO_AGENT, wantsRetry: true }),
         histories: withHistory(context, history.itemId, history),
         iteration: context.iteration - Number(refund),
       }),
@@ -88,7 +90,7 @@ export const withItems = loopBase.extend({
     "follow the queue": assign(({ context }, { summary }: EventOf<"QUEUE_CHANGED">) => ({
       queue: summary,
       active: context.active.map((item) =>
-        summary.itemIds.includes(item.itemId) ? { ...item, slot: undefined } : item,
+        summary.itemIds.includes(item.itemId) ? { ...item, ...NO_AGENT } : item,
       ),
     })),
     "let the item go": enqueueActions(

@@ -7,6 +7,7 @@ import { ownPaths } from "../store/own-paths.ts";
 import { saveWork } from "../store/parked.ts";
 import { setFilesAside } from "../store/set-aside.ts";
 import { remove } from "../system/files.ts";
+import { redactor } from "../system/secrets.ts";
 import { ignoredEdits } from "../workspace/environment/edits.ts";
 import { readEvidence } from "../workspace/evidence.ts";
 import { bringSubmodules } from "../workspace/submodules.ts";
@@ -77,7 +78,7 @@ export async function captureWork(
   ];
 
   const own = ownPaths(paths);
-  const { newItems, onlyAdds } = backlogEdits(paths, files);
+  const { newItems, onlyAdds } = backlogEdits(paths, files, redactor(site.settings.secrets));
   const dropped = [
     ...left.ownEdits.filter((name) => name !== own.backlog),
     ...(onlyAdds ? [] : [own.backlog]),

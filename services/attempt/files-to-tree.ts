@@ -21,7 +21,7 @@ interface Request {
  * out before git hashes it, so it does not reach the repository at all.
  */
 export async function filesToTree(
-  { paths, checkout, secrets }: Site,
+  { paths, checkout, settings: { secrets } }: Site,
   files: FileTree,
   request: Request,
 ) {

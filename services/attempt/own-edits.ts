@@ -6,6 +6,7 @@ import { backlogSchema, type Item } from "../../schemas/backlog.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { ifPresent, readText, writeInPlace } from "../system/files.ts";
 import { parseOwnJson } from "../system/json-file.ts";
+import type { Redact } from "../system/secrets.ts";
 import { type FileTree, locate } from "../workspace/workspace.ts";
 
 const MOST_NEW_ITEMS = 50;
@@ -23,13 +24,14 @@ export function rememberOwnFiles(paths: BacklogPaths, files: FileTree): void {
 export function backlogEdits(
   paths: BacklogPaths,
   files: FileTree,
+  redact: Redact,
 ): { newItems: Item[]; onlyAdds: boolean } {
   const [given = "", left = ""] = [givenFile(files, "backlog"), locate(files, paths.backlog)].map(
     readIfFile,
   );
   if (given === left) return { newItems: [], onlyAdds: true };
   const [before = [], after = []] = [given, left].map(
-    (text) => parseOwnJson(text, backlogSchema)?.items,
+    (text) => parseOwnJson(redact(text), backlogSchema)?.items,
   );
   const known = new Set(before.map(({ id }) => id));
   return {

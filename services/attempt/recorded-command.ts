@@ -7,6 +7,7 @@ import { newTranscriptPath, readTranscripts } from "../agent/transcripts.ts";
 import { failureExcerpt } from "../events/failure-excerpt.ts";
 import type { ShellResult } from "../process/run-shell.ts";
 import type { BacklogPaths } from "../store/paths.ts";
+import { redactor } from "../system/secrets.ts";
 import { type CommandRequest, runCommandIn } from "../workspace/run-in.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -20,7 +21,7 @@ export async function runRecorded(
   command: string,
   { baseline, ...request }: CommandRequest & { baseline?: boolean },
 ): Promise<ShellResult> {
-  const { redact } = workspace.settings;
+  const redact = redactor(workspace.settings.secrets);
   const file = newTranscriptPath(paths, nameFor(request.itemId));
   const provider = baseline ? "verify without the item" : "verify";
   const transcript = new TranscriptWriter(file, { startedAt: new Date().toISOString(), provider });

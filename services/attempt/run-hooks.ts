@@ -46,7 +46,7 @@ export async function runHooks(
 }
 
 /** A hook finds the project's files from its own place, so it has to run from the same place here. */
-function placeHooks(workspace: Workspace, hooks: string): string {
+export function placeHooks(workspace: Workspace, hooks: string): string {
   const { top, commonDir } = workspace.checkout;
   if (!isInside(commonDir, hooks)) return isInside(top, hooks) ? locate(workspace, hooks) : hooks;
   const copy = path.join(cloneOf(workspace), "hooks");

@@ -1,16 +1,16 @@
 import type { EventBody } from "../../schemas/events.ts";
 import type { Marker } from "../../schemas/marker.ts";
 import type { RunOptions } from "../../schemas/run-options.ts";
+import { readPrivateFiles } from "../checks/files/private-files.ts";
+import type { Checkout } from "../git/checkout.ts";
 import { requireCheckout } from "../landing/readiness.ts";
 import type { BacklogPaths } from "../store/paths.ts";
-import { redactor, secretsIn } from "../system/secrets.ts";
+import { isGuessable, secretsIn } from "../system/secrets.ts";
 import type { Pool } from "../workspace/pool.ts";
 
 /** A project on this machine, with all that is needed to run agents and verify in its workspaces. */
 export interface Site extends Pool {
   paths: BacklogPaths;
-  /** Those of the environment and of the agents' settings. */
-  secrets: string[];
   emit: (event: EventBody) => void;
 }
 
@@ -18,24 +18,28 @@ export function siteOf(
   paths: BacklogPaths,
   { options: marked = {} }: Marker,
   options: Pick<RunOptions, "sandbox" | "verifyTimeoutMinutes">,
-  { secrets = [], emit = () => {} }: Partial<Pick<Site, "secrets" | "emit">> = {},
+  { secrets = [], emit = () => {} }: { secrets?: string[]; emit?: Site["emit"] } = {},
 ): Site {
   const settings = {
     setup: marked.setup,
     timeoutMs: options.verifyTimeoutMinutes * 60_000,
     sandbox: options.sandbox,
     sandboxAllow: marked.sandboxAllow ?? {},
-    redact: redactor(secrets),
+    secrets: [...secrets, ...secretsIn({ ...process.env })],
   };
-  const known = [...secrets, ...secretsIn({ ...process.env })];
   return {
     paths,
     checkout: requireCheckout(paths),
     projectPath: paths.projectPath,
     settings,
-    secrets: known,
     emit,
   };
+}
+
+/** Those in the checkout's ignored files, such as `.env`, of which every workspace has a copy. */
+export async function usersSecrets(checkout: Checkout): Promise<string[]> {
+  const { files } = await readPrivateFiles(checkout);
+  return files.flatMap((file) => file.secrets).filter((secret) => !isGuessable(secret));
 }
 
 export function notice(

@@ -17,19 +17,25 @@ export async function runAgentIn(
   const cwd = locate(workspace, workspace.projectPath);
   mkdirSync(cwd, { recursive: true });
   const needs = agent.adapter.needs?.({ ...process.env, ...agent.setup.env });
-  const result = await runAgent(withProgramOf(workspace, agent), {
-    ...request,
-    env: { OLDPWD: undefined, INIT_CWD: undefined, ...request.env },
-    cwd,
-    start: starterFor(workspace, itemId, needs),
-    startEnv: variablesFor(workspace, itemId),
-  });
-  const { signal } = result;
-  const hint =
-    "reason" in signal ? await sandboxHint(workspace.settings, signal.reason) : undefined;
-  return "reason" in signal && hint
-    ? { ...result, signal: { ...signal, reason: `${signal.reason}\n${hint}` } }
-    : result;
+  const result = await runAgent(
+    {
+      ...withProgramOf(workspace, agent),
+      secrets: [...agent.secrets, ...workspace.settings.secrets],
+    },
+    {
+      ...request,
+      env: { OLDPWD: undefined, INIT_CWD: undefined, ...request.env },
+      cwd,
+      start: starterFor(workspace, itemId, needs),
+      startEnv: variablesFor(workspace, itemId),
+    },
+  );
+  const { signal, errorTail } = result;
+  const withHint = async (text: string) =>
+    [text, await sandboxHint(workspace.settings, text)].filter(Boolean).join(" ");
+  if ("reason" in signal)
+    return { ...result, signal: { ...signal, reason: await withHint(signal.reason) } };
+  return signal.kind === "none" ? { ...result, errorTail: await withHint(errorTail) } : result;
 }
 
 /** A program that is named from the project's folder may be untracked, and so only in the checkout. */

@@ -3,9 +3,10 @@ import { describeFailure } from "../../machines/item/failure.ts";
 import type { RunOptions } from "../../schemas/run-options.ts";
 import { oneLine, shellWord } from "../../schemas/text.ts";
 import { adviceOnRedBase } from "../attempt/red-base.ts";
-import { siteOf } from "../attempt/site.ts";
+import { siteOf, usersSecrets } from "../attempt/site.ts";
 import { verifyCommit } from "../attempt/verify-commit.ts";
 import { statusOf } from "../git/status.ts";
+import { requireCheckout } from "../landing/readiness.ts";
 import { runShell } from "../process/run-shell.ts";
 import { NO_VERIFY_COMMAND } from "../run/options.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
@@ -48,7 +49,9 @@ async function runInWorkspace(
   options: RunOptions,
 ): Promise<Finding> {
   const { verifyCommand: command, parallel } = options;
-  const site = siteOf(paths, marker, options);
+  const site = siteOf(paths, marker, options, {
+    secrets: await usersSecrets(requireCheckout(paths)),
+  });
   const { head: commit, branch } = await statusOf(site.checkout.top);
   if (commit === undefined)
     return warning("Verify runs on a commit, and there is none yet. Commit the project first.");

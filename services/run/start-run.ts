@@ -24,7 +24,7 @@ export async function startRun(request: RunRequest): Promise<RunHandle | NotResu
     const checked = await preflight(request, store, takeover);
     const declined = "started" in checked;
     await store.update((backlog) => withRequeued(backlog, request));
-    if (!declined) return launch(request, checked, store, takeover);
+    if (!declined) return await launch(request, checked, store, takeover);
     takeover.release();
     return checked;
   } catch (error) {

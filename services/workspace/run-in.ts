@@ -2,6 +2,7 @@ import type { SandboxNeeds } from "../../providers/provider.ts";
 import { WITHOUT_GIT_LOCATION } from "../git/git.ts";
 import type { StartProcess } from "../process/run-process.ts";
 import { runShell, type ShellResult } from "../process/run-shell.ts";
+import { redactor } from "../system/secrets.ts";
 import { redirectPaths, redirectedVariables } from "./environment/redirect.ts";
 import { runSandboxed } from "./sandbox/run-sandboxed.ts";
 import { locate, type Workspace } from "./workspace.ts";
@@ -39,11 +40,11 @@ export async function runCommandIn(
   command: string,
   { itemId, ...request }: CommandRequest,
 ): Promise<ShellResult> {
-  const { timeoutMs, redact } = workspace.settings;
+  const { timeoutMs, secrets } = workspace.settings;
   const result = await runShell(
     redirectPaths(workspace, command),
     { ...request, cwd: locate(workspace, workspace.projectPath), timeoutMs },
     starterFor(workspace, itemId),
   );
-  return { ...result, outputTail: redact(result.outputTail) };
+  return { ...result, outputTail: redactor(secrets)(result.outputTail) };
 }

@@ -2,7 +2,6 @@ import path from "node:path";
 import type { SandboxAllow, SandboxMode } from "../../schemas/sandbox.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { git, type GitOptions } from "../git/git.ts";
-import type { Redact } from "../system/secrets.ts";
 
 /** How commands run in the workspaces of one project. */
 export interface WorkspaceSettings {
@@ -12,8 +11,8 @@ export interface WorkspaceSettings {
   timeoutMs: number;
   sandbox: SandboxMode;
   sandboxAllow: SandboxAllow;
-  /** Hides known secrets in the output of the project's commands. */
-  redact: Redact;
+  /** What must show in no output and no commit. */
+  secrets: string[];
 }
 
 /** A private clone of the checkout. This names it; what it holds is on disk. */

@@ -8,7 +8,8 @@ import { inspectWork } from "../../checks/inspect-work.ts";
 import { hasSameWording } from "../../store/parked.ts";
 import type { RunScope } from "./run-scope.ts";
 
-const REFUSAL = /^\W*(no|nope|never|don'?t|do not)\b/i;
+const CONSENT =
+  /^\W*(y|yes|yep|ok|okay|sure|fine|allow(ed)?|approved?|agreed?|go ahead|land it)\b/i;
 
 export const REWORDED = failure("reworded", "The item was reworded while its agent worked.");
 
@@ -51,7 +52,7 @@ export async function inspect(
 function isAllowed(files: string[], { askedAbout }: Work, { humanAnswer }: Item): boolean {
   return (
     humanAnswer !== undefined &&
-    !REFUSAL.test(humanAnswer) &&
+    CONSENT.test(humanAnswer) &&
     files.every((file) => askedAbout.includes(file))
   );
 }

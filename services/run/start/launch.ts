@@ -4,7 +4,7 @@ import type { ControlEvent } from "../../../schemas/control.ts";
 import { messageOf, RaufError } from "../../../schemas/error.ts";
 import { endsRun, type EventBody } from "../../../schemas/events.ts";
 import type { LoopResult } from "../../../schemas/state.ts";
-import { siteOf } from "../../attempt/site.ts";
+import { siteOf, usersSecrets } from "../../attempt/site.ts";
 import type { BacklogStore } from "../../backlog/store.ts";
 import { stayAwake } from "../../process/stay-awake.ts";
 import { commandFor } from "../../store/paths.ts";
@@ -25,14 +25,18 @@ import type { Takeover } from "./take-over.ts";
 const POLL_MS = 125;
 
 /** Joins the charts to their effects and to the journal, and sets the loop going. */
-export function launch(
+export async function launch(
   request: RunRequest,
   checked: Launch,
   store: BacklogStore,
   takeover: Takeover,
-): RunHandle {
+): Promise<RunHandle> {
   const { paths, verb } = request;
   const { marker, flags, setup, agents, from, crashed } = checked;
+  const secrets = [
+    ...agents.inUse.flatMap((agent) => agent.secrets),
+    ...(await usersSecrets(takeover.checkout)),
+  ];
   if (verb !== "review") saveFlags(paths, flags);
   if (!crashed) rotateLogs(paths);
 
@@ -60,7 +64,6 @@ export function launch(
   }
 
   const { options, branch, startedAt: runId } = setup;
-  const secrets = agents.inUse.flatMap((agent) => agent.secrets);
   const site = siteOf(paths, marker, options, { secrets, emit: journal.write });
   const activity = new ActivityBoard(paths.iterationStatus, journal.write);
   const running = new RunningEffects();

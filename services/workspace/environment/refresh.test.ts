@@ -32,7 +32,7 @@ function createCheckout(tracked = {}, ignored = {}, settings = {}) {
       directory,
       records: `${directory}-records`,
       slot: 1,
-      settings: { timeoutMs: 30_000, sandbox: "off", redact: (text) => text, ...settings } as any,
+      settings: { timeoutMs: 30_000, sandbox: "off", secrets: [], ...settings } as any,
     };
     for (const folder of [directory, workspace.records]) fs.mkdirSync(folder);
     const sh = (script: string) =>
