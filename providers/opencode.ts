@@ -6,6 +6,7 @@ import {
   option,
   type Provider,
   type ProviderError,
+  type SandboxNeeds,
 } from "./provider.ts";
 import { windowOf } from "./reading/claude-stream.ts";
 import { byType, count, maybe, on, said, toolOutput } from "./reading/events.ts";
@@ -65,7 +66,7 @@ export const opencode: Provider = {
 
   needs: (env) =>
     allNeeds(
-      { frozen: [{ path: `${env.XDG_CONFIG_HOME || "~/.config"}/opencode` }] },
+      settingsIn(`${env.XDG_CONFIG_HOME || "~/.config"}/opencode`),
       {
         write: [
           env.XDG_DATA_HOME || "~/.local/share",
@@ -108,4 +109,10 @@ function errorOf({ name, data }: z.infer<typeof error>): ProviderError {
     window,
     resetsAt: Number(header("reset")) * 1000 || undefined,
   };
+}
+
+/** All of this folder is settings. opencode stops if it cannot write a missing `.gitignore` there. */
+function settingsIn(folder: string): Partial<SandboxNeeds> {
+  const blank = "node_modules\npackage.json\npackage-lock.json\nbun.lock\n.gitignore\n";
+  return { frozen: [{ path: folder }, { path: `${folder}/.gitignore`, blank }] };
 }
