@@ -42,6 +42,11 @@ export interface Activity {
   spend?: Spend;
 }
 
+export interface QueueEntry {
+  itemId: string;
+  stage: string;
+}
+
 export interface RunSummary {
   started: EventOf<"loop_started">;
   ending?: LoopEvent;
@@ -68,9 +73,12 @@ export interface Frame {
   /** How many transitions have happened by now, and how many the run has. */
   position: number;
   total: number;
-  /** The last transition of the loop, and of each item in flight. */
+  /** The last transition of the loop, of the merge queue, and of each item in flight. */
   loop?: Transition;
+  queue?: Transition;
   items: Transition[];
+  /** What the merge queue holds, the front first. */
+  entries: QueueEntry[];
   /** The transitions that led here, the last one first. */
   recent: Transition[];
   /** The run's transitions that follow a failed verify, the last one first. */
@@ -107,7 +115,10 @@ export interface Views {
   project: { backlogs: string[]; defaults: RunFlags };
   status: DerivedStatus & {
     stopping: boolean;
-    activity: Activity[];
+    /** `buildsOn` are the items that had not landed when an eager one started on their work. */
+    activity: (Activity & { buildsOn?: string[] })[];
+    /** The front first. */
+    queue: QueueEntry[];
     /** The run that was asked for, or else the latest. */
     run?: RunSummary;
     /** Of all the backlog's runs, as in the report. */

@@ -81,10 +81,11 @@ function toMoves(
   choices: AnyTransitionDefinition[],
 ): Move[] {
   const event = choice.eventType;
-  const guard = typeof choice.guard === "string" ? `[${choice.guard}]` : "";
+  const name = typeof choice.guard === "object" ? choice.guard.type : choice.guard;
+  const guard = typeof name === "string" ? `[${name}]` : "";
   const outcome = /^xstate\.(done|error)\./.exec(event)?.[1];
-  // Every branch after an actor's end has the same event, so the guards alone tell them apart.
-  const branches = outcome === "done" && choices.length > 1;
+  // Branches that follow an actor's end, or no event at all, are told apart by their guards alone.
+  const branches = (outcome === "done" || event === "") && choices.length > 1;
   const label = branches ? guard || "[else]" : `${outcome ?? event} ${guard}`.trim();
   return (choice.target ?? []).map((target) => ({
     source: pathOf(source),

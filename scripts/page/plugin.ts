@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { build, type Plugin } from "esbuild";
-import { itemMachine, loopMachine } from "../../services/run/charts.ts";
+import { itemMachine, loopMachine, queueMachine } from "../../services/run/charts.ts";
 import type { Page } from "../../services/server/app.ts";
 import { layOutChart } from "./chart-layout.ts";
 
@@ -31,7 +31,11 @@ export const pagePlugin: Plugin = {
 };
 
 async function buildPage(): Promise<Page> {
-  const charts = { loop: await layOutChart(loopMachine), item: await layOutChart(itemMachine) };
+  const charts = {
+    loop: await layOutChart(loopMachine),
+    item: await layOutChart(itemMachine),
+    queue: await layOutChart(queueMachine),
+  };
   const { outputFiles } = await build({
     entryPoints: { page: `${SOURCE}/main.tsx` },
     outdir: "/",

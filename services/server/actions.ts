@@ -9,7 +9,7 @@ import { addItems } from "../backlog/add-items.ts";
 import { editItem } from "../backlog/edit-item.ts";
 import { unblockItems } from "../backlog/unblock.ts";
 import { explainUnfinished } from "../report/unfinished.ts";
-import { sendControl } from "../run/send-control.ts";
+import { resumeLoop, sendControl } from "../run/send-control.ts";
 import { startDetached } from "../run/start-detached.ts";
 import type { OpenBacklog } from "./open-backlog.ts";
 import { readBody, readWord } from "./reply.ts";
@@ -57,17 +57,17 @@ export const ACTIONS: BacklogActions = {
 
   async control({ paths }, c) {
     const event = await readBody(c, controlEventSchema);
+    if (event.type === "RESUME") {
+      const reply = await resumeLoop(paths);
+      if (reply.started || reply.reason === "loop_is_live") return { live: true };
+      throw nothingToRun(reply.reason === "all_items_done");
+    }
     const { live } = await sendControl(paths, event);
     if (live || event.type === "ANSWER") return { live };
-    if (event.type === "CANCEL") {
-      throw new RaufError(
-        "CONFLICT",
-        "No loop is running on this backlog, so there is none to stop.",
-      );
-    }
-    const reply = await startDetached({ paths, verb: "resume", flags: {} });
-    if (reply.started || reply.reason === "loop_is_live") return { live: true };
-    throw nothingToRun(reply.reason === "all_items_done");
+    throw new RaufError(
+      "CONFLICT",
+      "No loop is running on this backlog, so there is none to stop.",
+    );
   },
 };
 

@@ -48,7 +48,7 @@ export class LiveDetails {
         this.version++;
       },
     });
-    // The inspector serialises all that it is given, and only the two charts' snapshots are shown.
+    // The inspector serialises all that it is given, and only the charts' snapshots are shown.
     this.observer = {
       next(event) {
         if (event.type === "@xstate.snapshot" && "value" in event.snapshot) inspect.next?.(event);

@@ -1,9 +1,14 @@
+import * as z from "zod";
 import type { Frame, Transition } from "../../schemas/dashboard.ts";
 import type { LoopEvent } from "../../schemas/events.ts";
 import { itemMachine } from "../run/charts.ts";
 import type { Fold } from "../events/log-index.ts";
 
 const RECENT = 40;
+
+export const queueContextSchema = z.object({
+  entries: z.array(z.object({ itemId: z.string(), stage: z.string() })),
+});
 
 /** The transitions of one run. */
 export class Replay implements Fold {
@@ -39,18 +44,19 @@ export class Replay implements Fold {
       if (transition.machine === "loop") {
         // Only a run that has no item left gets here, also one that was rebuilt after a crash.
         if (["starting.opening", "stopping.closing"].includes(transition.to)) items.clear();
-      } else if (transition.machine === "queue") {
-        continue;
-      } else if (transition !== last && itemMachine.states[transition.to]?.type === "final") {
-        items.delete(transition.itemId);
-      } else {
-        items.set(transition.itemId, transition);
+      } else if (transition.machine === "item") {
+        const gone = transition !== last && itemMachine.states[transition.to]?.type === "final";
+        if (gone) items.delete(transition.itemId);
+        else items.set(transition.itemId, transition);
       }
     }
+    const queue = past.findLast(({ machine }) => machine === "queue");
     return {
       position: past.length,
       total: this.#transitions.length,
       loop: past.findLast(({ machine }) => machine === "loop"),
+      queue,
+      entries: queueContextSchema.safeParse(queue?.context).data?.entries ?? [],
       items: [...items.values()],
       recent: past.slice(-RECENT).toReversed(),
       failures: this.#transitions.filter(({ failedVerify }) => failedVerify).toReversed(),

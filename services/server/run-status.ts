@@ -1,3 +1,5 @@
+import * as z from "zod";
+import { QUEUE } from "../../machines/queue/messages.ts";
 import type { RunSummary, Views } from "../../schemas/dashboard.ts";
 import type { LoopEvent } from "../../schemas/events.ts";
 import { timeWorked } from "../../schemas/timeline.ts";
@@ -8,6 +10,12 @@ import { deriveStatus } from "../report/derive-status.ts";
 import { logsAbout, readHistory } from "../report/run-history.ts";
 import { isIn, readSavedRun } from "../run/journal/state-file.ts";
 import type { OpenBacklog } from "./open-backlog.ts";
+import { queueContextSchema } from "./replay.ts";
+
+const savedQueueSchema = z.object({
+  snapshot: z.object({ context: queueContextSchema }),
+});
+const savedLoopSchema = z.object({ children: z.object({ [QUEUE]: savedQueueSchema }) });
 
 /** The backlog's status, with the facts of one of its runs. */
 export function runStatus(backlog: OpenBacklog, runName?: string): Views["status"] {
@@ -15,13 +23,20 @@ export function runStatus(backlog: OpenBacklog, runName?: string): Views["status
   const status = deriveStatus(paths, store);
   const { alive } = status.lock;
   const activities = backlog.activities();
+  const attempts = backlog.attempts(paths.eventsLog);
   const saved = alive ? readSavedRun(paths) : undefined;
   // A backlog that cannot be read counts no items.
   const items = status.backlogSummary.total > 0 ? store.read().items : [];
   return {
     ...status,
     stopping: saved !== undefined && isIn(saved, "stopping"),
-    activity: status.activeItems.map(({ itemId }) => activities.of(itemId)),
+    activity: status.activeItems.map(({ itemId }) => ({
+      ...activities.of(itemId),
+      buildsOn: attempts.findLast((attempt) => attempt.itemId === itemId)?.selected?.buildsOn,
+    })),
+    queue:
+      savedLoopSchema.safeParse(saved?.snapshot).data?.children[QUEUE].snapshot.context.entries ??
+      [],
     run: summaryOf(backlog, backlog.log(runName), alive && !runName),
     totals: readHistory(logsAbout(paths, items), alive).totals,
     pullRequests: lastSeenPullRequests(paths),
@@ -36,7 +51,7 @@ function summaryOf(backlog: OpenBacklog, log: string, alive: boolean): RunSummar
     started,
     ending,
     wait: alive && wait ? waitOf(wait) : undefined,
-    warnings: [...warnings],
+    warnings: [...warnings].filter((warning) => warning !== started.sandbox?.message),
     worked: timeWorked(attempts),
     spend: spendOf(attempts),
     landed: attempts.filter(({ landed }) => landed).length,
@@ -44,6 +59,13 @@ function summaryOf(backlog: OpenBacklog, log: string, alive: boolean): RunSummar
 }
 
 function waitOf(event: LoopEvent): RunSummary["wait"] {
+  if (event.type === "backoff_start") {
+    return {
+      lead: `The next try with ${event.provider} is at`,
+      until: event.until,
+      reason: event.reason,
+    };
+  }
   if (event.type !== "sleep_start") return undefined;
   return { lead: "Sleeping until", until: event.sleepUntil, reason: event.reason };
 }

@@ -74,10 +74,11 @@ export const VIEWS: BacklogViews = {
     const replay = backlog.replay(log);
     const frame = replay.frame(readCount(c, "at") ?? replay.positionOf(readCount(c, "verify")));
     const shown = [
-      ...frame.items,
-      ...(frame.loop ? [frame.loop] : []),
-      ...frame.recent.slice(0, 1),
-    ];
+      frame.items,
+      frame.loop ?? [],
+      frame.queue ?? [],
+      frame.recent.slice(0, 1),
+    ].flat();
     const outputs = shown.flatMap(({ failedVerify: seq }) =>
       seq === undefined ? [] : [[seq, verifyAt(log, seq)?.outputTail ?? ""] as const],
     );

@@ -51,7 +51,7 @@ test("a run is cancelled, and its running item finishes first", async () => {
   await page.texts(".worker .dot").toEqual(["working"]);
   await page.press("Stop");
   await page.press("Let running items finish");
-  await page.texts(".callout").toEqual([expect.stringContaining("Stopping")]);
+  await page.texts(".callout.info").toEqual([expect.stringContaining("Stopping")]);
   project.mark("go");
   expect((await run.finished).code).toBe(0);
   await page.texts(".loop-state").toEqual(["Paused"]);

@@ -2,12 +2,13 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { findArrow } from "../../cli/dashboard/inspector/find-arrow.ts";
 import { layOutChart } from "../../scripts/page/chart-layout.ts";
-import { itemMachine, loopMachine } from "../../services/run/charts.ts";
+import { itemMachine, loopMachine, queueMachine } from "../../services/run/charts.ts";
 import { createProject, item } from "../support/project.ts";
 import { serve } from "../support/server.ts";
 import { useBrowser } from "./browser.ts";
 
 const open = useBrowser();
+const MACHINES = { loop: loopMachine, item: itemMachine, queue: queueMachine };
 const lit = (chart: string) => `.chart.${chart} .state.active .name`;
 
 test("under --inspect, each item's state lights as it changes, with its whole context and event", async () => {
@@ -19,17 +20,22 @@ test("under --inspect, each item's state lights as it changes, with its whole co
   const run = await serve(project, "loop", "run", ".", "--parallel", "2", "--inspect");
   const page = await open(run.url);
   await page.texts(lit("loop")).toEqual(["running", "working"]);
-  await page.texts(lit("item")).toEqual(["executing"]);
+  await page.texts(lit("item")).toEqual(["attempting", "executing"]);
   await page.texts(".tag").toEqual(["×2"]);
 
   project.mark("go-002");
-  await page.texts(lit("item")).toEqual(["executing", "verifying"]);
+  await page.texts(lit("item")).toEqual(["attempting", "executing", "checking", "verifying"]);
   await page.texts(".tag").toEqual(["001", "002"]);
   await page.press("002 verifying");
-  await page.texts(".arrow.focus .event").toContain("and verify is set]");
+  await page.texts(".arrow.focus .event").toEqual(["VERIFY"]);
   // The event log has neither of these.
-  await page.texts(".output.event").toEqual([expect.stringContaining('kind: "stacked"')]);
+  await page.texts(".output.event").toEqual([expect.stringContaining("commit:")]);
   await page.texts(".output.context").toEqual([expect.stringContaining('title: "Item 002"')]);
+
+  await page.texts(lit("queue")).toEqual(["waiting"]);
+  await page.texts(".queued").toEqual(["002 verifying"]);
+  await page.press("waiting");
+  await page.texts(".output.context").toEqual([expect.stringMatching(/"002".*"verifying"/s)]);
 
   project.mark("go-001");
   project.mark("verified");
@@ -51,10 +57,8 @@ test("the slider replays an ended run, and each of its transitions has an arrow"
   });
   await project.run();
   const transitions = project.events("state_changed");
-  const charts: any = {
-    loop: await layOutChart(loopMachine),
-    item: await layOutChart(itemMachine),
-  };
+  const charts: any = {};
+  for (const [name, machine] of Object.entries(MACHINES)) charts[name] = await layOutChart(machine);
   expect(
     transitions.filter(
       (step) => step.from && step.from !== step.to && !findArrow(charts[step.machine], step),
@@ -67,8 +71,8 @@ test("the slider replays an ended run, and each of its transitions has an arrow"
   await page.getByRole("slider").fill(String(retry + 1));
   await page.texts(lit("item")).toEqual(["retrying"]);
   await page.press("Step back");
-  await page.texts(lit("item")).toEqual(["staging"]);
-  await page.texts(".output.event").toEqual([expect.stringContaining("providerExecute")]);
+  await page.texts(lit("item")).toEqual(["failed"]);
+  await page.texts(".output.event").toEqual([expect.stringContaining("always")]);
   await page.press("End");
   await page.texts(lit("loop")).toEqual(["complete"]);
   await page.texts(lit("item")).toEqual([]);
@@ -104,7 +108,7 @@ test("the buttons send CANCEL, RESUME and ANSWER to a loop in another process", 
 test("every state is drawn, no label overlaps another or a state, and the page is small", async () => {
   const server = await serve(createProject(), "inspect");
   const page = await open(server.url);
-  for (const [name, machine] of Object.entries({ loop: loopMachine, item: itemMachine })) {
+  for (const [name, machine] of Object.entries(MACHINES)) {
     const keys = (state: any): string[] =>
       Object.values<any>(state.states).flatMap((child) => [child.key, ...keys(child)]);
     await page.texts(`.chart.${name} .name`).toEqual(keys(machine.root));
@@ -118,10 +122,13 @@ test("every state is drawn, no label overlaps another or a state, and the page i
       a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
     const pairs = shapes.flatMap((a, index) => shapes.slice(0, index).map((b) => [a, b]));
     return pairs
+      .filter(([a, b]) => a.closest(".chart") === b.closest(".chart"))
       .filter(([a, b]) => overlap(a.getBoundingClientRect(), b.getBoundingClientRect()))
       .map((pair) => pair.map((shape) => shape.parentElement?.textContent));
   });
   expect(overlaps).toEqual([]);
+  await page.getByTitle("Enlarge the chart: Item").click();
+  await page.texts(".machine h2").toEqual(["Item"]);
 
   const files = await page.evaluate(() =>
     performance.getEntriesByType("resource").map(({ name }) => name),

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { resolvePaths } from "../../services/store/paths.ts";
 import { writeSeenPullRequests } from "../../services/store/pull-requests.ts";
 import { attempt, completed, eventLog, landing, started } from "../support/events.ts";
-import { createProject, item } from "../support/project.ts";
+import { createProject, item, until } from "../support/project.ts";
+import { createClaudeProject } from "../support/scripted-claude.ts";
 import { serve, serveDashboard } from "../support/server.ts";
 import { useBrowser } from "./browser.ts";
 
@@ -10,12 +11,15 @@ const open = useBrowser();
 const containing = (text: string) => expect.stringContaining(text);
 
 test("the page shows a run's warnings, and says which limit ended it", async () => {
-  const project = createProject({ items: [item("001"), item("002")], verify: "" });
+  const project = createClaudeProject("say RAUF_DONE", {
+    items: [item("001"), item("002")],
+    verify: "",
+  });
   await project.run("--iterations", "1", "--max-cost", "5");
   const server = await serveDashboard(project);
   const page = await open(server.link());
   await page.texts(".loop-state").toEqual(["Limit Reached"]);
-  for (const text of [/iterations/, /no verify command/i, /cost/]) {
+  for (const text of [/iterations/, /no verify command/i, /max-cost cannot/]) {
     await page.texts(".callout").toContainEqual(expect.stringMatching(text));
   }
   await page.goto(server.url);
@@ -23,8 +27,7 @@ test("the page shows a run's warnings, and says which limit ended it", async () 
 });
 
 test("with all blocked there is no green Complete, and Start leaves the last run as it is", async () => {
-  const project = createProject({
-    agent: 'echo "RAUF_BLOCKED: No"',
+  const project = createClaudeProject('say "RAUF_BLOCKED: No"', {
     options: { parallel: 3, maxCost: 12.5, maxIterations: 7 },
   });
   await project.run();
@@ -177,4 +180,39 @@ test("the branch's pull request appears when it is opened", async () => {
   ]);
   await page.texts(".pull-request").toEqual([containing("#7, draft")]);
   expect(await page.locator(".pull-request").getAttribute("href")).toBe(seen.url);
+});
+
+test("a back-off shows its reason and the time of the next try", async () => {
+  const project = createProject({
+    agent: 'echo "API Error: 529 overloaded" >&2; exit 1',
+    options: { backoffSeconds: 200 },
+  });
+  const page = await open((await serveDashboard(project)).link());
+  project.start(["loop", "run", "."]);
+  const wait = await until(() => project.events("backoff_start")[0]);
+  const time = new Date(wait.until).toTimeString().slice(0, 5);
+  await page.texts(".wait").toEqual([containing(time)]);
+  await page.texts(".wait").toEqual([containing(wait.reason)]);
+});
+
+test("the page shows the sandbox's state, the merge queue, an eager item and the checks' notes", async () => {
+  const project = createProject({
+    items: [item("001"), item("002", { dependsOn: ["001"] })],
+    agent: "if [ $ID = 001 ]; then echo x > 001.txt; else await go; fi; echo RAUF_DONE",
+    verify: 'until [ -e "$SCRATCH/go" ]; do sleep 0.02; done',
+    options: { eager: true },
+  });
+  const page = await open((await serveDashboard(project)).link());
+  const run = project.start(["loop", "run", "."]);
+  await page.texts(".merge-queue .chip").toEqual(["001 verifying"]);
+  await page.texts(".worker").toContainEqual(expect.stringMatching(/^002.*builds on 001/));
+  const { active, message } = project.events("loop_started")[0].sandbox;
+  await page.texts(".sandbox").toEqual([(active ? "Sandboxed" : "No sandbox") + message]);
+
+  project.mark("go");
+  await run.finished;
+  const { notes } = project.events("item_completed")[1];
+  expect(notes).toHaveLength(1);
+  await page.locator(".row").last().click();
+  await page.texts(".overview .callout").toEqual(notes);
 });

@@ -11,7 +11,15 @@ export function TransitionDetail({ transition, frame }: { transition?: Transitio
   return (
     <section class="detail">
       <h3>
-        {itemId === undefined ? "Loop" : <a href={linkWith({ item: itemId })}>Item {itemId}</a>}
+        {itemId === undefined ? (
+          transition.machine === "loop" ? (
+            "Loop"
+          ) : (
+            "Merge queue"
+          )
+        ) : (
+          <a href={linkWith({ item: itemId })}>Item {itemId}</a>
+        )}
         <time>{clock(timestamp)}</time>
       </h3>
       <p class="move">

@@ -24,6 +24,9 @@ export function Overview({ item, row, attempts, ...project }: Props) {
       {row.reason && row.outcome !== "needs_human" && (
         <p class={`callout ${OUTCOMES[row.outcome].tone}`}>{row.reason}</p>
       )}
+      {attempts.at(-1)?.landed?.notes?.map((note) => (
+        <p class="callout warning">{note}</p>
+      ))}
       {attempts.length > 0 && <h3>Attempts</h3>}
       {attempts.map((attempt) => (
         <AttemptCard attempt={attempt} now={now} />

@@ -17,7 +17,7 @@ export function Heading(props: ProjectProps) {
   const action = useAction([loopState, items]);
   const { pending, inProgress, deferred } = backlogSummary;
   const resumable = lock.alive
-    ? loopState === "SLEEPING_LIMIT"
+    ? run?.wait !== undefined && status.activeItems.every(({ state }) => state === "retrying")
     : loopState !== "IDLE" && (pending + inProgress + deferred > 0 || !!status.reviewPending);
   const resume = () => action.run(() => post("control", { ...place }, { type: "RESUME" }));
   const close = () => setDialog(undefined);

@@ -45,8 +45,21 @@ export function RunFacts({ status, route }: ProjectProps) {
             </span>
           )}
           <span>{[run.started.provider, run.started.model].filter(Boolean).join(" · ")}</span>
+          {run.started.eager && <span>eager</span>}
+          {run.started.sandbox && <Sandbox {...run.started.sandbox} />}
         </p>
       )}
     </div>
+  );
+}
+
+function Sandbox({ active, message }: { active: boolean; message: string }) {
+  return (
+    <details class="sandbox">
+      <summary class={`dot ${active ? "success" : "warning"}`}>
+        {active ? "Sandboxed" : "No sandbox"}
+      </summary>
+      {message}
+    </details>
   );
 }

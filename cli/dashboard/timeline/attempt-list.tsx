@@ -11,6 +11,7 @@ export function AttemptList({ attempts, now }: { attempts: Attempt[]; now: numbe
       {attempts.map((attempt) => {
         const { seq, itemId, title, review, start, outcome, reason, spend, phases } = attempt;
         const workers = [...new Set(phases.flatMap(({ worker }) => worker ?? []))];
+        const { buildsOn = [] } = attempt.selected ?? {};
         const failure = linkToFailure(attempt);
         return (
           <div key={seq}>
@@ -20,6 +21,9 @@ export function AttemptList({ attempts, now }: { attempts: Attempt[]; now: numbe
                 <code>{itemId}</code> {title}
               </a>
               {outcome !== "done" && reason && <small class="clip">{reason}</small>}
+              {attempt.landed?.notes?.map((note) => (
+                <small class="note warning">{note}</small>
+              ))}
             </span>
             <small>
               {failure && (
@@ -28,6 +32,7 @@ export function AttemptList({ attempts, now }: { attempts: Attempt[]; now: numbe
                 </a>
               )}
               {[
+                buildsOn.length > 0 && `built on ${buildsOn.join(", ")}`,
                 workers.length > 0 && `on ${workers.join(", ")}`,
                 !!spend?.costUsd && formatCost(spend.costUsd),
                 timeOf(attempt, now),
