@@ -1,4 +1,3 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { item, until } from "../support/project.ts";
 import { createClaudeProject } from "../support/scripted-claude.ts";
@@ -12,8 +11,7 @@ interface Case {
   next?: (project: any, run: any) => unknown;
   /** The loop's state, if it is not the case's name. */
   state?: string;
-  /** What RESUME leads to for the deferred item. It stays blocked if RESUME is refused. */
-  deferred?: string;
+  refused?: true;
 }
 
 const inState = (project: any, state: string) =>
@@ -25,11 +23,13 @@ const WORKS = "mark begun; await go";
 
 const CASES: Record<string, Case> = {
   idle: {},
-  "running.working": { first: WORKS, deferred: "blocked" },
+  "running.working": { first: WORKS, refused: true },
   "running.backing_off": { first: 'fail "API Error: 529 overloaded"' },
   sleeping_limit: { first: "limit five_hour 3600" },
-  "reviewing.reading": { flags: ["--review"], deferred: "blocked" },
+  "reviewing.reading": { flags: ["--review"], refused: true },
+  // Its item outlasts the few seconds for which RESUME waits.
   stopping: {
+    refused: true,
     first: WORKS,
     state: "running.working",
     async next(project) {
@@ -75,13 +75,10 @@ async function outcome(name: string, by: "page" | "command") {
     if (!/\.|sleeping/.test(state)) await run.finished;
   }
 
-  const resumed = server
+  const refusal = await (server
     ? server.api("control", {}, { type: "RESUME" }).then((reply) => reply.json().error?.code)
-    : project.rauf("resume", "--detached", "--json").then((reply) => reply.json().error?.code);
-  // RESUME waits for a run that is stopping. Should it come after the stop, all ends the same.
-  await (name === "stopping" ? Promise.race([resumed, delay(2000)]) : resumed);
+    : project.rauf("resume", "--detached", "--json").then((reply) => reply.json().error?.code));
   project.mark("go");
-  const refusal = await resumed;
   await until(() => !project.exists(".rauf/.loop.lock"));
   const { status } = project.state();
   return { refusal, status, items: project.statuses(), spawns: project.spawns() };
@@ -95,6 +92,9 @@ test.for(Object.keys(CASES))(
       outcome(name, "command"),
     ]);
     expect(byPage).toEqual(byCommand);
-    expect(byPage.items["002"]).toBe(CASES[name].deferred ?? "done");
+    const refused = CASES[name].refused;
+    expect([byPage.refusal, byPage.items["002"]]).toEqual(
+      refused ? ["LOCK_CONFLICT", "blocked"] : [undefined, "done"],
+    );
   },
 );

@@ -11,6 +11,7 @@ export const OUTCOMES: Record<AnyOutcome, { label: string; tone: Tone | "deferre
     needs_human: { label: "Question", tone: "warning" },
     blocked: { label: "Blocked", tone: "danger" },
     deferred: { label: "Deferred", tone: "deferred" },
+    rejected: { label: "Rejected", tone: "danger" },
     stuck: { label: "Held up", tone: "neutral" },
     pending: { label: "Pending", tone: "neutral" },
     done: { label: "Done", tone: "success" },
