@@ -105,6 +105,23 @@ describe("an agent", () => {
     expect(project.statuses()).toEqual({ "001": "blocked", "002": "done" });
   });
 
+  test("finds a submodule's ignored files, and none that the last agent left there", async () => {
+    const isSound = "grep -q made sub/generated && test ! -e sub/left";
+    const project = createProject({
+      items: TWO_ITEMS,
+      agent: `${isSound} || exit 1; echo | tee sub/generated sub/left "$ID.txt"; echo RAUF_DONE`,
+      verify: isSound,
+      options: PLAIN,
+    });
+    project.write("../library/.gitignore", "generated\nleft\n");
+    sh(project, "cd ../library; git init -q; git add --all; git commit -qm Start");
+    sh(project, "git -c protocol.file.allow=always submodule add ../library sub");
+    project.write("sub/generated", "made");
+    commitAll(project);
+    await project.run();
+    expect(project.landed()).toEqual(["001", "002"]);
+  });
+
   test("that upgrades a dependency has it only where its lock file is", async (context) => {
     const version = (number: number) => ({ name: "dep", version: `${number}.0.0` });
     const project = createProject({

@@ -69,7 +69,7 @@ describe("the ignored files", () => {
     "rm .env; mkdir .env",
     'rm -r node_modules; ln -s "$SCRATCH/project/node_modules" .',
     "mkdir -p dist/x node_modules/c; touch dist/x/y node_modules/c/z; chmod 555 dist/x dist node_modules/c src",
-    "git init -q src; git init -q new;  touch \"$(printf 'caf\\351')\"",
+    "git init -q src; git init -q new; touch \"$(printf 'caf\\351')\"",
   ])("are the checkout's again after: %s", async (script) => {
     const { sandbox, refresh, sh, files, read } = createCheckout({}, DEPENDENCIES);
     await refresh();
