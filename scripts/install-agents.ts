@@ -1,6 +1,7 @@
 // Installs the agents that `npm run test:agents` drives. They take 2 GB, so they are no dependency.
 import path from "node:path";
 import { installPinned } from "./install-pinned.ts";
+import "./install-sandbox.ts";
 
 const dependencies = {
   "@anthropic-ai/claude-agent-sdk": "0.3.358",

@@ -1,4 +1,4 @@
-// Installs what `npm run test:sandbox` needs from npm.
+// Installs what the tests of the sandbox need from npm.
 import path from "node:path";
 import { installPinned } from "./install-pinned.ts";
 

@@ -2,7 +2,6 @@ import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import type { Environment } from "../../../providers/provider.ts";
-import { ownCommand } from "../../process/own-command.ts";
 import { isInside, writeInPlace } from "../../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { TOOL_FOLDERS } from "./caches.ts";
@@ -42,8 +41,10 @@ export function mountArguments(workspace: Workspace, rules: Rule[], env: Environ
 
 /** Version managers and `npx` keep programs in folders that are hidden or replaced. */
 function programFolders(env: Environment): string[] {
-  const own = ownCommand();
-  const programs = [own.binary, ...own.args].map((file) => path.dirname(file));
+  const programs = process.argv
+    .slice(0, 2)
+    .flatMap((file) => realPath(file) ?? [])
+    .map((file) => path.dirname(file));
   return [...expandPath("$PATH", env), ...programs].flatMap((folder) => [
     folder,
     // A program needs the rest of its installation.
