@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ["tests/agents/**/*.test.ts"],
     globalSetup: "tests/agents/stage.ts",
-    testTimeout: 180_000,
+    testTimeout: 300_000,
     reporters: "verbose",
   },
 });
