@@ -38,6 +38,7 @@ export const runFlagsSchema = z.object({
     .regex(/^([01]?\d|2[0-3]):[0-5]\d$/)
     .optional(),
   eager: z.boolean().optional(),
+  pr: z.boolean().optional(),
   /** The address of a Temporal server, through which workers get the attempts and verifies. */
   temporal: z.string().min(1).optional(),
 });

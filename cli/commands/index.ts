@@ -30,6 +30,9 @@ import { loopStopCommand } from "./loop/stop.ts";
 import { loopWaitCommand } from "./loop/wait.ts";
 import { migrateCommand } from "./migrate.ts";
 import { profileCommands } from "./profile.ts";
+import { prFetchCommand } from "./pr/fetch.ts";
+import { prOpenCommand } from "./pr/open.ts";
+import { prSyncCommand } from "./pr/sync.ts";
 import { progressCommand } from "./progress.ts";
 import { projectsCommands } from "./projects.ts";
 import { reportCommand } from "./report.ts";
@@ -76,6 +79,9 @@ export const COMMANDS: Command[] = [
   logCommand,
   progressCommand,
   reportCommand,
+  prOpenCommand,
+  prSyncCommand,
+  prFetchCommand,
   loopWaitCommand,
   ...projectsCommands,
   agentsCommand,
@@ -94,6 +100,7 @@ export const GROUPS: Record<string, string> = {
   backlog: "Plan, add, edit and answer items",
   "backlog archive": "Show or delete archived items",
   loop: "Run the backlog, stop the run, or wait for it",
+  pr: "Open or update the pull request, or act on its review",
   projects: "List your projects",
   server: "Start or stop the dashboard",
   config: "Show or change your settings for all projects",

@@ -1,4 +1,5 @@
 import { type BacklogPaths, commandFor } from "../../services/store/paths.ts";
+import type { Published } from "../../services/forge/publish.ts";
 import type { NotResumed } from "../../services/run/run-request.ts";
 import { deriveStatus } from "../../services/report/derive-status.ts";
 import { exitCodeOf } from "../../services/report/exit-code.ts";
@@ -8,11 +9,11 @@ import { printSummary } from "../view/watch-run.ts";
 /** Says why `resume` started nothing, and gives the exit code. */
 export async function reportNotResumed(
   paths: BacklogPaths,
-  { reason }: NotResumed,
+  { reason, pullRequests }: NotResumed & Partial<Pick<Published, "pullRequests">>,
   out: Output,
   ndjson: boolean,
 ): Promise<number> {
-  const reply = { resumed: false, reason };
+  const reply = { resumed: false, reason, pullRequests };
   const texts = {
     all_items_done: "Nothing to resume: every item is done.",
     no_eligible_items: "Nothing to resume: no item can run.",

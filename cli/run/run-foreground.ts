@@ -1,8 +1,10 @@
 import type { LoopEvent } from "../../schemas/events.ts";
 import { plain } from "../../schemas/text.ts";
+import { preparePublishing } from "../../services/forge/after-run.ts";
 import type { RunRequest } from "../../services/run/run-request.ts";
 import { deriveStatus } from "../../services/report/derive-status.ts";
 import { exitCodeOf } from "../../services/report/exit-code.ts";
+import { publishedText, surroundings } from "../commands/pr/pr-text.ts";
 import type { Output } from "../terminal/output.ts";
 import { openRunView } from "../view/run-view.ts";
 import { printSummary } from "../view/watch-run.ts";
@@ -23,6 +25,7 @@ export async function runForeground(
   { ndjson = false, inspect, summary = true }: Presentation = {},
 ): Promise<number> {
   const { paths } = request;
+  const publish = await preparePublishing(request, surroundings(out));
   const view = ndjson || out.json || out.quiet ? undefined : await openRunView(paths, out);
   const tell = (text: string) => (view ? view.tell(text) : out.warn(text));
   const onEvent = (event: LoopEvent) => {
@@ -36,12 +39,21 @@ export async function runForeground(
   const result = await hostRun({ ...request, onEvent }, { inspect, tell, onStart }).finally(() =>
     view?.close(),
   );
-  if ("started" in result) return reportNotResumed(paths, result, out, ndjson);
-
   const status = deriveStatus(paths);
-  if (ndjson) out.print(JSON.stringify(result));
-  else if (out.json) out.report(result, () => "");
-  else if (view && summary) await printSummary(paths, out);
-  else if (status.error) out.warn(`Error: ${plain(status.error)}`);
-  return exitCodeOf(status);
+  const forProgram = ndjson || out.json;
+  if (!forProgram && !("started" in result)) {
+    if (view && summary) await printSummary(paths, out);
+    else if (status.error) out.warn(`Error: ${plain(status.error)}`);
+  }
+  const published = await publish(result);
+  if (published && !forProgram) out.say(publishedText(published));
+  const pullRequests = published?.pullRequests;
+  if ("started" in result) return reportNotResumed(paths, { ...result, pullRequests }, out, ndjson);
+
+  if (ndjson) out.print(JSON.stringify({ ...result, pullRequests }));
+  else if (out.json) out.report({ ...result, pullRequests }, () => "");
+  return (
+    exitCodeOf(status) ||
+    Number(pullRequests?.some(({ outcome }) => outcome === "held_back") ?? false)
+  );
 }

@@ -4,6 +4,9 @@ import { type GitResult, tryGit } from "../git/git.ts";
 import { redactor } from "../system/secrets.ts";
 import type { Remote } from "./remote.ts";
 
+/** From curl and ssh, whose messages are not translated. */
+const UNREACHABLE =
+  /could not resolve|failed to connect|connection (refused|reset|timed out)|returned error: (429|5\d\d)/i;
 const CREDENTIAL_HELPER =
   '!f() { echo username=x-access-token; echo "password=$RAUF_FORGE_TOKEN"; }; f';
 
@@ -86,5 +89,6 @@ function failure({ login }: Remote, what: string, { stdout, stderr }: GitResult)
   return new RaufError(
     "GIT_FAILED",
     `${what}:\n${tailOf(said, 2000)}\n${next}, and run the command again.`,
+    UNREACHABLE.test(said) ? { retryInMs: 0 } : undefined,
   );
 }

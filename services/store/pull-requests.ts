@@ -31,3 +31,7 @@ export function seenPullRequestsFile(paths: BacklogPaths): string {
 export function pullRequestLock(paths: BacklogPaths): string {
   return path.join(paths.privateDir, "pull-requests.lock");
 }
+
+export function splitIndexFile(paths: BacklogPaths): string {
+  return path.join(paths.privateDir, "split-index");
+}

@@ -93,7 +93,11 @@ export async function projectOnGithub(options: Parameters<typeof createProject>[
       const answer = await intercept(request, forward);
       if (answer) return answer;
     }
-    // The emulator has no commit statuses.
+    // GitHub gives a bare list, which the emulator wraps.
+    if (url.pathname.endsWith("/annotations"))
+      return { body: JSON.parse((await forward()).body as string).check_annotations };
+    // The emulator has no commit statuses, and knows no commit that was pushed.
+    if (url.pathname.endsWith("/check-runs")) return { body: { check_runs: [] } };
     return url.pathname.endsWith("/statuses") ? { body: [] } : forward();
   }
 
@@ -124,8 +128,20 @@ export async function projectOnGithub(options: Parameters<typeof createProject>[
     ...project,
     api,
     requests,
+    remoteRefs: () => project.git("ls-remote", bare),
     page: `${origin}/owner/app`,
     pulls: () => api("GET /pulls?state=all"),
+    /** The emulator has no git, so it knows the checked-out commit by that of its own `main`. */
+    async addCheck(check: object) {
+      const { commit } = await api("GET /branches/main");
+      const below = `/commits/${project.git("rev-parse", "HEAD")}/check-runs`;
+      await api("POST /check-runs", { ...check, status: "completed", head_sha: commit.sha });
+      interceptors.push(async ({ url }) =>
+        url.pathname.endsWith(below)
+          ? { body: await api(`GET /commits/${commit.sha}/check-runs`) }
+          : undefined,
+      );
+    },
     intercept: (interceptor: Interceptor) => void interceptors.unshift(interceptor),
   };
 }

@@ -14,6 +14,8 @@ export const loopBackgroundCommand = defineCommand({
   async handler({ paths }, out) {
     const { detachedRequestSchema } = await import("../../../services/run/start-detached.ts");
     const { appendLogLine } = await import("../../../services/store/text-log.ts");
+    const { preparePublishing } = await import("../../../services/forge/after-run.ts");
+    const { publishedText } = await import("../pr/pr-text.ts");
     const { hostRun } = await import("../../run/host-run.ts");
     const { inspect, ...request } = detachedRequestSchema.parse(
       JSON.parse(await text(process.stdin)),
@@ -48,10 +50,14 @@ export const loopBackgroundCommand = defineCommand({
     }
 
     try {
+      const notify = (message: string) => appendLogLine(paths, message);
+      const publish = await preparePublishing({ ...request, paths }, { notify });
       const result = await hostRun({ ...request, paths, onEvent }, { inspect, onStart, tell() {} });
       const failure = events.find((event) => event.type === "loop_error");
       if (failure) throw new RaufError("SETUP_FAILED", failure.error);
       if (!replied) reply("started" in result ? result : undefined);
+      const published = await publish(result);
+      if (published) notify(publishedText(published));
       return 0;
     } catch (error) {
       if (replied) appendLogLine(paths, `Loop error: ${messageOf(error)}`);

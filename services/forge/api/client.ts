@@ -73,14 +73,19 @@ export function createClient(login: Login, { notify, signal }: Surroundings) {
      * Counts the pages itself. Gitea gives some lists a total and no link to the next page, and a
      * link could lead the token to another host.
      */
-    async list<T>(route: string, schema: z.ZodType<T[]>, parameters: Parameters = {}) {
+    async list<T>(
+      route: string,
+      schema: z.ZodType<T[]>,
+      parameters: Parameters = {},
+      isEnough = (_entry: T) => false,
+    ) {
       const all: T[] = [];
       for (let page = 1; ; page++) {
         const { data, headers } = await send(route, schema, { ...parameters, ...pageSize, page });
         all.push(...data);
         const hasMore =
           headers.link?.includes('rel="next"') || all.length < Number(headers["x-total-count"]);
-        if (!hasMore || data.length === 0) return all;
+        if (!hasMore || data.length === 0 || data.some(isEnough)) return all;
       }
     },
 

@@ -1,7 +1,8 @@
 // The requests and answers in which Gitea follows GitHub.
 import * as z from "zod";
+import type { Issue } from "../../backlog/import/github-issues.ts";
 import type { Client } from "./client.ts";
-import type { Check, Comment, Issue, PullRequest, Wanted } from "./forge.ts";
+import type { Check, Comment, PullRequest, Wanted } from "./forge.ts";
 
 /** A deleted account is null. */
 export const authorSchema = z
@@ -26,14 +27,21 @@ export const pullRequestSchema = z
     merged_at: z.string().nullish(),
     title: z.string(),
     body: textSchema,
-    head: z.object({ ref: z.string(), sha: z.string(), repo: repositorySchema }),
+    head: z.object({
+      ref: z.string(),
+      label: z.string().nullish(),
+      sha: z.string(),
+      repo: repositorySchema,
+    }),
     base: z.object({ repo: repositorySchema }),
   })
   .transform(({ number, title, body, head, base, ...rest }): PullRequest => {
     const whileOpen = rest.draft ? "draft" : "open";
     const state = rest.merged_at ? "merged" : rest.state === "open" ? whileOpen : "closed";
+    // Once the branch is deleted, Gitea has its name only as the label.
+    const name = head.ref.startsWith("refs/pull/") ? (head.label ?? "") : head.ref;
     // Anyone can open a pull request from a branch of the same name in a fork.
-    const branch = head.repo?.id === base.repo?.id ? head.ref : "";
+    const branch = head.repo?.id === base.repo?.id ? name : "";
     return {
       number,
       url: rest.html_url,

@@ -35,11 +35,12 @@ export class ForgeError extends RaufError {
     const message = isUnreadable
       ? `${login.server} gave an answer to ${route} that is not ${login.kind === "github" ? "GitHub" : "Gitea"}'s. Check the server's address.`
       : explain(login, { route, status, said, limitedMs });
-    super("IO_ERROR", message, { status });
+    const isOutage = !isUnreadable && (status ?? 500) >= 500;
+    const retryInMs = limitedMs ?? (isOutage ? OUTAGE_PAUSE_MS : undefined);
+    super("IO_ERROR", message, { status, retryInMs });
     this.status = status;
     this.isRateLimit = limitedMs !== undefined;
-    const isOutage = !isUnreadable && (status ?? 500) >= 500;
-    this.retryInMs = limitedMs ?? (isOutage ? OUTAGE_PAUSE_MS : undefined);
+    this.retryInMs = retryInMs;
   }
 }
 

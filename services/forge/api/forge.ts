@@ -1,5 +1,8 @@
+import type { Issue } from "../../backlog/import/github-issues.ts";
+
 /** What rauf needs of a forge, for one repository. */
 export interface Forge {
+  checkLogin(): Promise<unknown>;
   /** The branch's open pull request, or else one that was merged or closed. */
   findPullRequest(branch: string, base: string): Promise<PullRequest | undefined>;
   openPullRequest(wanted: Wanted): Promise<PullRequest>;
@@ -48,15 +51,6 @@ export interface Check {
   state: "pending" | "passed" | "failed" | "stopped";
   /** What it printed. This may take further requests. */
   output(): Promise<string>;
-}
-
-/** In the shape of `gh issue list --json`. */
-export interface Issue {
-  number: number;
-  title: string;
-  body?: string | null;
-  url: string;
-  labels: { name: string }[];
 }
 
 export function isOpen({ state }: Pick<PullRequest, "state">): boolean {

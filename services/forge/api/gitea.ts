@@ -8,17 +8,8 @@ import type { Comment, Forge, PullRequest } from "./forge.ts";
 /** Gitea and Forgejo. A draft is a pull request whose title starts with `WIP:`. */
 export function gitea(client: Client): Forge {
   return {
-    async findPullRequest(branch, base) {
-      const open = await client.list("GET /pulls", z.array(common.pullRequestSchema), {
-        state: "open",
-      });
-      return (
-        open.find((each) => each.branch === branch) ??
-        client
-          .request("GET /pulls/{base}/{+branch}", common.pullRequestSchema, { base, branch })
-          .catch(ifRefused(404))
-      );
-    },
+    checkLogin: () => client.request("GET ", z.object({ id: z.int() })),
+    findPullRequest: (branch, base) => findPullRequest(client, branch, base),
     openPullRequest: ({ draft, title, ...rest }) =>
       common.create(client, { ...rest, title: titled(title, draft) }),
     setDraft: (pullRequest, draft) =>
@@ -31,6 +22,20 @@ export function gitea(client: Client): Forge {
       isAssignableWriter(client, user),
     issues: (label) => common.issuesWith(client, label),
   };
+}
+
+async function findPullRequest(client: Client, branch: string, base: string) {
+  const isOfBranch = (each: PullRequest) => each.branch === branch;
+  const newest = async (state: string) =>
+    (
+      await client.list("GET /pulls", z.array(common.pullRequestSchema), { state }, isOfBranch)
+    ).find(isOfBranch);
+  // This gives the oldest, where a branch's name was used again. It spares reading all closed ones.
+  const any = () =>
+    client
+      .request("GET /pulls/{base}/{+branch}", z.object({}), { base, branch })
+      .catch(ifRefused(404));
+  return (await newest("open")) ?? ((await any()) && newest("closed"));
 }
 
 function titled(title: string, draft: boolean): string {

@@ -9,6 +9,7 @@ import { reviewComments } from "./github-comments.ts";
 
 export function github(client: Client, login: Login, { notify }: Surroundings): Forge {
   return {
+    checkLogin: () => client.request("GET ", z.object({ id: z.int() })),
     async findPullRequest(branch) {
       const filter = { head: `${login.owner}:${branch}`, state: "all" };
       const listed = await client.list("GET /pulls", z.array(common.pullRequestSchema), filter);

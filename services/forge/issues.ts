@@ -1,0 +1,24 @@
+import { RaufError } from "../../schemas/error.ts";
+import { requireCheckout } from "../landing/readiness.ts";
+import type { BacklogPaths } from "../store/paths.ts";
+import type { Issue } from "../backlog/import/github-issues.ts";
+import { openRemote, requireForge } from "./remote.ts";
+import type { Destination } from "./visit.ts";
+
+/** All open issues with the label, from the tracker of the project's remote. */
+export async function readTracker(
+  paths: BacklogPaths,
+  label: string,
+  destination: Destination,
+): Promise<Issue[]> {
+  if (label.includes(",")) {
+    throw new RaufError(
+      "USAGE_ERROR",
+      "--issues takes one label, with no comma. Import each label by itself.",
+    );
+  }
+  const remote = await openRemote(requireCheckout(paths).top, destination.remote, destination);
+  const issues = await requireForge(remote).issues(label);
+  if (issues.length === 0) remote.notify(`No open issue has the label ${label}.`);
+  return issues;
+}
