@@ -1,4 +1,4 @@
-import type { AnyStateMachine, AnyStateNode } from "xstate";
+import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from "xstate";
 
 /** A chart as a Mermaid state diagram. An effect's failure always leads out, and is not drawn. */
 export function chartDiagram(machine: AnyStateMachine): string {
@@ -24,10 +24,12 @@ function arrowsFrom(state: AnyStateNode): string[] {
     ...[...state.transitions.values()].flat(),
     ...(state.always ?? []),
   ]) {
-    if (eventType.startsWith("xstate.error") || guard === "after a crash") continue;
+    const condition = nameOf(guard);
+    if (eventType.startsWith("xstate.error") || condition === "after a crash") continue;
     const event = eventType.startsWith("xstate.") ? "" : eventType;
-    const condition = typeof guard === "string" ? guard : "";
-    const label = event || condition;
+    const label = [event, event && condition ? `(${condition})` : condition]
+      .filter(Boolean)
+      .join(" ");
     for (const { key, parent } of target) {
       if (parent === state && state.parent) continue;
       labels.set(key, (labels.get(key) ?? new Set()).add(label));
@@ -39,6 +41,11 @@ function arrowsFrom(state: AnyStateNode): string[] {
     return `${from} --> ${to}${label && `: ${label}`}`;
   });
   return [...arrows, ...Object.values(state.states).flatMap(arrowsFrom)];
+}
+
+function nameOf(guard: AnyTransitionDefinition["guard"]): string {
+  if (typeof guard === "string") return guard;
+  return typeof guard === "object" ? guard.type : "";
 }
 
 function indent(lines: string[]): string[] {

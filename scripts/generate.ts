@@ -4,7 +4,7 @@ import { loopEventSchema } from "../schemas/events.ts";
 import { jsonSchemaOf } from "../schemas/json-schema.ts";
 import { markerSchema } from "../schemas/marker.ts";
 import { derivedStatusSchema } from "../schemas/status.ts";
-import { itemMachine, loopMachine } from "../services/run/charts.ts";
+import { itemMachine, loopMachine, queueMachine } from "../services/run/charts.ts";
 import { readText, writeAtomic } from "../services/system/files.ts";
 import { formatJson } from "../services/system/json-file.ts";
 import { chartDiagram } from "./chart-diagram.ts";
@@ -21,7 +21,6 @@ const generated: Record<string, string | undefined> = {
   "schemas/events.schema.json": formatJson(jsonSchemaOf(loopEventSchema, "rauf event")),
   "docs/cli.md": cliReference(),
   "docs/architecture.md": withCharts("docs/architecture.md"),
-  "README.md": withCharts("README.md"),
 };
 
 for (const [file, text] of Object.entries(generated)) {
@@ -37,9 +36,11 @@ for (const [file, text] of Object.entries(generated)) {
 
 function withCharts(file: string): string | undefined {
   return readText(inRoot(file))?.replace(
-    /(<!-- chart:(loop|item) -->)[^]*?(<!-- \/chart -->)/g,
+    /(<!-- chart:(loop|item|queue) -->)[^]*?(<!-- \/chart -->)/g,
     (_block, start: string, name: string, end: string) => {
-      const diagram = chartDiagram(name === "loop" ? loopMachine : itemMachine).trim();
+      const diagram = chartDiagram(
+        name === "loop" ? loopMachine : name === "item" ? itemMachine : queueMachine,
+      ).trim();
       return [start, "```mermaid", diagram, "```", end].join("\n");
     },
   );

@@ -6,7 +6,7 @@ import type { Capture } from "../../attempt/capture.ts";
 import { mapItems } from "../../backlog/transitions.ts";
 import { deleteRefs } from "../../git/trees.ts";
 import { type AttemptRecord, removeAttemptRecord } from "../../store/attempt-record.ts";
-import { listParked, saveWork, workOf } from "../../store/parked.ts";
+import { hasSameWording, listParked, saveWork, workOf } from "../../store/parked.ts";
 import { readText } from "../../system/files.ts";
 import type { Settling } from "./run-scope.ts";
 
@@ -43,7 +43,13 @@ export async function adoptCapture(
   { work, progressNotes }: Capture,
 ) {
   const { progress } = scope.paths;
-  await changeItemInProgress(scope, record.itemId, (item) => ({ ...item, parkedWork: work.ref }));
+  // After a crash the user may have put the backlog back, or written one that has other items.
+  const isOwner = (item: Item) =>
+    item.id === record.itemId &&
+    (item.status === "in_progress" || (item.status === "pending" && hasSameWording(work, item)));
+  await scope.store.update((backlog) =>
+    mapItems(backlog, (item) => (isOwner(item) ? { ...item, parkedWork: work.ref } : item)),
+  );
   if (!(readText(progress) ?? "").includes(progressNotes)) appendFileSync(progress, progressNotes);
   await deleteRefs(
     scope.checkout.top,
