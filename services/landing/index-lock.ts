@@ -1,12 +1,15 @@
-import { closeSync, openSync } from "node:fs";
+import { linkSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { hasCode } from "../../schemas/error.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { remove } from "../system/files.ts";
+import { readLock } from "../process/file-lock.ts";
+import { isAlive, ownIdentity } from "../process/process-table.ts";
+import { remove, writeInPlace } from "../system/files.ts";
 
 /** Long enough for someone to write a commit's message. */
 const PATIENCE_MS = 30 * 60_000;
+const LABEL = "rauf is landing an item";
 
 /**
  * Holds git's own lock on the checkout's index, so that no commit, switch or stash of the user's
@@ -32,12 +35,24 @@ export async function withIndexLock<T>(
   }
 }
 
+/** The lock names its holder, so a dead runner's is known even while a git of the user's runs. */
+export function removeDeadIndexLock({ gitDir }: Checkout): void {
+  const lock = path.join(gitDir, "index.lock");
+  const holder = readLock(lock);
+  if (holder?.label === LABEL && !isAlive(holder)) remove(lock);
+}
+
 function tryCreate(file: string): boolean {
+  const { pid, startTime } = ownIdentity();
+  const draft = `${file}.rauf-tmp`;
   try {
-    closeSync(openSync(file, "wx"));
+    writeInPlace(draft, `${pid}:${startTime}:${LABEL}`, { sync: false });
+    linkSync(draft, file);
     return true;
   } catch (error) {
     if (hasCode(error, "EEXIST")) return false;
     throw error;
+  } finally {
+    remove(draft);
   }
 }

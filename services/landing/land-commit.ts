@@ -4,10 +4,11 @@ import { someOf } from "../../schemas/text.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fieldsOf, git, tryGit } from "../git/git.ts";
 import { AS_BYTES, named, pathFrom, pathList, statusOf } from "../git/status.ts";
-import { changedPaths, NO_HOOKS, PATHS_FROM_INPUT } from "../git/trees.ts";
+import { changedPaths, NO_HOOKS, PATHS_FROM_INPUT, setRef } from "../git/trees.ts";
 import { checkoutFiles } from "../store/checkout-files.ts";
 import { type LandingRecord, writeLandingRecord } from "../store/landing-record.ts";
 import { backlogNameOf, ownPaths } from "../store/own-paths.ts";
+import { queuedRefOf } from "../store/parked.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { remove } from "../system/files.ts";
 import { leftTheBranch } from "./branch.ts";
@@ -22,7 +23,10 @@ import {
 } from "./move-files.ts";
 import { requireCheckout, unfinishedOperation } from "./readiness.ts";
 
-export interface LandingRequest extends Pick<LandingRecord, "itemId" | "completedAt" | "branch"> {
+export interface LandingRequest extends Pick<
+  LandingRecord,
+  "itemId" | "workRef" | "completedAt" | "branch"
+> {
   /** Has the tree that passed, which was built on `onto`. */
   commit: string;
   onto: string;
@@ -92,7 +96,7 @@ async function landUnderLock(
   request: LandingRequest,
 ): Promise<Landing> {
   const { top, gitDir } = checkout;
-  const { itemId, completedAt, branch, onto, message } = request;
+  const { itemId, workRef, completedAt, branch, onto, message } = request;
   const { head: parent, onBranch } = await positionOf(checkout, branch);
   if (!onBranch) throw leftTheBranch(checkout, branch);
   if (unfinishedOperation(checkout))
@@ -148,12 +152,15 @@ async function landUnderLock(
   const record = {
     backlog: backlogNameOf(paths),
     itemId,
+    workRef,
     completedAt,
     branch,
     parent,
     commit,
     files,
   };
+  // Once a file has moved only this commit can complete the landing, so no gc may take it.
+  await setRef(top, queuedRefOf({ ref: workRef }), commit);
   writeLandingRecord(checkout, record);
   const submodulesBehind = await switchOver(paths, checkout, record, inCopy);
   remove(staging);

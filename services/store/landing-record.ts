@@ -13,10 +13,12 @@ const fileMoveSchema = z.object({
   before: z.string(),
 });
 
-/** A landing from just before it changes the checkout, until its item is marked as done. */
+/** A landing from just before it changes the checkout, until its item is done and its refs are gone. */
 const landingRecordSchema = z.object({
   backlog: backlogNameSchema,
   itemId: z.string(),
+  /** The ref of the item's work. The backlog forgets it when the item is done. */
+  workRef: z.string(),
   completedAt: z.string().nullish(),
   branch: z.string(),
   parent: z.string(),

@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { spawn } from "node:child_process";
+import { expect, onTestFinished, test } from "vitest";
 import { findTool } from "../support/system-tools.ts";
 import { createProject, item, SHELL_HELPERS } from "../support/project.ts";
 
@@ -77,8 +78,10 @@ test("a commit that a hook spoilt just before the crash does not count as landed
 });
 
 /** Has the runner killed at a git command of a landing, once the checkout's files have been moved. */
-function crashWhileLanding(project) {
-  const script = `case "$*" in *"land item"*) ${HANG_ONCE} ;; esac\nexec ${findTool("git")} "$@"`;
+const crashWhileLanding = (project) => crashInGit(project, "land item");
+
+function crashInGit(project, words: string, condition = "true") {
+  const script = `case "$*" in *"${words}"*) ${condition} && ${HANG_ONCE} ;; esac\nexec ${findTool("git")} "$@"`;
   project.write("../bin/git", `#!/bin/sh\n${SHELL_HELPERS}\n${script}\n`);
   return project.crashAt("hung");
 }
@@ -95,6 +98,34 @@ test.for([
   expect([project.landed(), project.spawns()]).toEqual([["001"], ["001"]]);
   expect([project.read("b"), project.isClean()]).toEqual([content ?? "the whole\n", !content]);
   expectUnbrokenLog(project);
+});
+
+test("the user's gc after a crash does not take the commit of a landing that has begun", async () => {
+  const project = createProject({ agent: "echo a > a; echo RAUF_DONE" });
+  await crashWhileLanding(project);
+  project.git("gc", "--quiet", "--prune=now");
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect([project.landed(), project.isClean()]).toEqual([["001"], true]);
+  expect(project.events("state_changed").filter(({ to }) => to === "landing")).toHaveLength(1);
+});
+
+test("a landing's own lock is removed, although the user's editor keeps a git running", async () => {
+  const project = createProject();
+  await crashWhileLanding(project);
+  const editors = spawn("git", ["cat-file", "--batch"], { cwd: project.dir, env: project.env });
+  onTestFinished(() => void editors.kill());
+  expect(project.exists(".git/index.lock")).toBe(true);
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect([project.landed(), project.isClean()]).toEqual([["001"], true]);
+});
+
+test("killed once the item is done, but its work still has a ref: the ref is removed", async () => {
+  const project = createProject();
+  const isDone = 'grep -q \'"done"\' "$SCRATCH/project/.rauf/backlog.json"';
+  await crashInGit(project, "for-each-ref", isDone);
+  expect(project.refs()).toHaveLength(1);
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect([project.landed(), project.git("for-each-ref", "refs/rauf")]).toEqual([["001"], ""]);
 });
 
 test("a kill while git writes a landing's files leaves none of them in the checkout", async () => {

@@ -44,7 +44,7 @@ export async function land(
   const message = withTrailers(passed.message, { backlog: paths.name, itemId, runId });
   const landing = await landCommit(
     paths,
-    { ...passed, itemId, completedAt, branch, message, backlog },
+    { ...passed, itemId, workRef: work.ref, completedAt, branch, message, backlog },
     signal,
   );
   if (landing.kind === "stale") return landing;
@@ -78,11 +78,9 @@ export async function land(
 /** Brings the backlog and the refs in line with a commit that is on the branch. It can run twice. */
 export async function recordLanding(scope: Settling, record: LandingRecord): Promise<Landed> {
   const { paths, store, checkout } = scope;
-  const { itemId, commit, files } = record;
-  const item = store
-    .read()
-    .items.find(({ id, status }) => id === itemId && status === "in_progress");
-  if (item) {
+  const { itemId, workRef, commit, files } = record;
+  const item = store.read().items.find(({ id }) => id === itemId);
+  if (item?.status === "in_progress") {
     const { newItems = [] } = (await parkedWorkOf(scope, item)) ?? {};
     await store.update((backlog) => {
       const { refusal, backlog: updated } = withLanded(scope, backlog, record, newItems);
@@ -90,8 +88,8 @@ export async function recordLanding(scope: Settling, record: LandingRecord): Pro
         notice(scope, `The items that the agent added are dropped. ${refusal}`, itemId, "warning");
       return updated;
     });
-    await retireWork(paths, item, { landed: true });
   }
+  if (item) await retireWork(paths, { ...item, parkedWork: workRef }, { landed: true });
   removeLandingRecord(checkout);
   return landedAs(commit, files.length, store.read().items);
 }

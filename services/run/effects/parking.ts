@@ -6,6 +6,7 @@ import { notice } from "../../attempt/site.ts";
 import { withStatus } from "../../backlog/transitions.ts";
 import { changedPaths, deleteRefs } from "../../git/trees.ts";
 import { findCommits } from "../../backlog/item-commits.ts";
+import { removeDeadIndexLock } from "../../landing/index-lock.ts";
 import { completeLanding } from "../../landing/land-commit.ts";
 import { attemptRecords } from "../../store/attempt-record.ts";
 import { readLandingRecord, removeLandingRecord } from "../../store/landing-record.ts";
@@ -29,6 +30,7 @@ export async function recover(
   { itemId }: { itemId: string },
 ): Promise<Landed | { kind: "saved" }> {
   const { paths, checkout, store } = scope;
+  removeDeadIndexLock(checkout);
   const attempt = attemptRecords(checkout).find((record) => record.itemId === itemId);
   if (attempt) await adoptCapture(scope, attempt, await captureAgain(scope, attempt));
 
