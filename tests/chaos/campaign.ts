@@ -1,52 +1,62 @@
+import { readFileSync } from "node:fs";
 import { remove } from "../../services/system/files.ts";
 import { SABOTAGES, type Sabotage } from "./preload/sabotage.ts";
 import { countBlows, describeResult, summarize, survived } from "./report.ts";
-import { TOURS } from "./scenario.ts";
+import { Sweep, TOURS } from "./sweep.ts";
 import { type Result, runTrial, type Trial } from "./trial.ts";
-import { sweepOf, trialNamed, trialsOf } from "./trials.ts";
+import { trialNamed } from "./trials.ts";
 
-const SABOTAGE_KILLS = 400;
+const SABOTAGE_KILLS = 600;
 
 export interface Settings {
   seed: number;
   kills: number;
   jobs: number;
+  /** Leaves out the sweep. */
+  random?: boolean;
 }
 
 /** Returns whether every promise was kept in every run. */
-export async function campaign({ seed, kills, jobs }: Settings): Promise<boolean> {
+export async function campaign({ seed, kills, jobs, random }: Settings): Promise<boolean> {
   const results: Result[] = [];
   async function play(trial: Trial): Promise<Result> {
     const result = await runTrial(trial);
     results.push(result);
     if (survived(result)) remove(result.folder);
-    else console.log(describeResult(result, seed));
-    if (results.length % 50 === 0) console.log(`${countBlows(results)} kills so far`);
+    else console.log(describeResult(result));
+    if (results.length % 10 === 0) console.log(`${countBlows(results)} kills so far`);
     return result;
   }
 
-  // A tour without a blow shows that the checks pass, and how many transitions there are to sweep.
-  const tours = await Promise.all(Object.keys(TOURS).map((name) => play(trialNamed(seed, name))));
-  const sweep = tours.flatMap(({ trial, transitions }) => sweepOf(trial.name, transitions));
-  const trials = trialsOf(seed, sweep);
+  // A tour without a blow shows that the checks pass, and which points there are to sweep.
+  const names = random ? [] : Object.keys(TOURS);
+  const tours = await Promise.all(names.map((name) => play(trialNamed(seed, name))));
+  const sweeps = tours.filter(survived).map((tour) => new Sweep(seed, tour));
+  let [turn, number] = [0, 0];
   await sideBySide(jobs, async () => {
-    while (tours.every(survived) && countBlows(results) < kills) await play(trials.next().value);
+    while (countBlows(results) < kills) {
+      // Every other run is a random one, so that a short campaign is a fair sample of a long one.
+      const sweep = turn++ % 2 === 0 ? undefined : sweeps[(turn / 2 - 1) % sweeps.length];
+      const trial = sweep?.next();
+      if (sweep && trial) sweep.record(await play(trial));
+      else if (!sweep) await play(trialNamed(seed, `random-${++number}`));
+    }
   });
-  console.log(summarize(results, sweep));
+  console.log(summarize(results, sweeps));
   return results.every(survived);
 }
 
-/** Returns whether the campaign noticed each way of breaking recovery, with the right check. */
+/** Returns whether the campaign noticed each way of breaking the product, with the right check. */
 export async function sabotage({ seed, jobs }: Settings): Promise<boolean> {
   let caughtAll = true;
   for (const name of Object.keys(SABOTAGES).filter(isSabotage)) {
     const { caughtBy } = SABOTAGES[name];
     const results: Result[] = [];
     const breach = () => results.flatMap((it) => it.breaches).find((it) => it.check === caughtBy);
-    const trials = trialsOf(seed, []);
+    let number = 0;
     await sideBySide(jobs, async () => {
       while (!breach() && countBlows(results) < SABOTAGE_KILLS) {
-        const result = await runTrial(trials.next().value, name);
+        const result = await runTrial(trialNamed(seed, `random-${++number}`), name);
         results.push(result);
         remove(result.folder);
       }
@@ -58,10 +68,12 @@ export async function sabotage({ seed, jobs }: Settings): Promise<boolean> {
   return caughtAll;
 }
 
-/** Runs one trial and keeps its folder. */
+/** Runs one trial, given by its name or its file, and keeps its folder. */
 export async function replay(seed: number, name: string): Promise<boolean> {
-  const result = await runTrial(trialNamed(seed, name));
-  console.log(describeResult(result, seed));
+  const isFile = name.endsWith(".json");
+  const trial: Trial = isFile ? JSON.parse(readFileSync(name, "utf8")) : trialNamed(seed, name);
+  const result = await runTrial(trial);
+  console.log(describeResult(result));
   return survived(result);
 }
 

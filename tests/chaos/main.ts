@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import yargs from "yargs";
 import { campaign, replay, sabotage } from "./campaign.ts";
-import { buildPreload } from "./runner.ts";
+import { prepareRunner } from "./runner.ts";
 
 const KILLS = { full: 1000, quick: 80 };
 
@@ -13,8 +13,9 @@ const flags = yargs(process.argv.slice(2))
     quick: { type: "boolean", describe: `A slice of ${KILLS.quick} kills`, conflicts: "kills" },
     seed: { type: "number", default: 1, describe: "Chooses the backlogs and the blows" },
     jobs: { type: "number", default: availableParallelism(), describe: "Runs side by side" },
-    replay: { type: "string", describe: "Play one named run, and keep its folder" },
-    sabotage: { type: "boolean", describe: "Break recovery on purpose. Passes if that is caught" },
+    replay: { type: "string", describe: "Play one run, named or in a trial.json" },
+    random: { type: "boolean", describe: "Only random runs, and no sweep" },
+    sabotage: { type: "boolean", describe: "Break rauf on purpose. Passes if that is caught" },
   })
   .check(({ kills = 1, seed, jobs }) => {
     const valid = [kills, seed, jobs].every((value) => Number.isInteger(value) && value > 0);
@@ -25,7 +26,7 @@ const flags = yargs(process.argv.slice(2))
   .parseSync();
 
 const settings = { ...flags, kills: flags.kills ?? KILLS[flags.quick ? "quick" : "full"] };
-await buildPreload();
+await prepareRunner();
 const passed = await (flags.replay === undefined
   ? (flags.sabotage ? sabotage : campaign)(settings)
   : replay(flags.seed, flags.replay));

@@ -1,15 +1,18 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, closeSync, openSync } from "node:fs";
+import { appendFileSync, closeSync, cpSync, openSync, rmSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
+import { RAUF } from "../support/scratch-project.ts";
 import type { Orders } from "./preload/main.ts";
 import type { Project } from "./project/project.ts";
 
-const ROOT = path.resolve(import.meta.dirname, "../..");
-const PRELOAD = path.join(ROOT, ".cache/chaos-preload.cjs");
-/** Shorter than any script of the campaign waits by itself, and than rauf waits for git's locks. */
-const PATIENCE_MS = 45_000;
+/** The campaign has its own copy of the bundle, so that a build meanwhile does not disturb it. */
+const FOLDER = path.resolve(import.meta.dirname, `../../.cache/chaos-${process.pid}`);
+const PRELOAD = path.join(FOLDER, "preload.cjs");
+const PROGRAM = path.join(FOLDER, "rauf.js");
+/** For a runner that goes round in a circle. The preload notices one that stands still. */
+const PATIENCE_MS = 15 * 60_000;
 
 export interface Ending {
   /** Absent if the runner was killed. */
@@ -19,21 +22,26 @@ export interface Ending {
   fellAt?: string;
   /** It was sent SIGTERM. */
   stopped: boolean;
-  transitions: number;
+  /** The points that it passed. */
+  points: string[];
+  /** How often the user ran `git gc` meanwhile. */
+  collections: number;
   output: string;
 }
 
-export async function buildPreload(): Promise<void> {
+export async function prepareRunner(): Promise<void> {
+  process.on("exit", () => rmSync(FOLDER, { recursive: true }));
+  for (const name of ["rauf.js", "package.json"])
+    cpSync(path.join(RAUF, "..", name), path.join(FOLDER, name));
   const entryPoints = [path.join(import.meta.dirname, "preload/main.ts")];
   await build({ entryPoints, outfile: PRELOAD, bundle: true, platform: "node" });
 }
 
 /** Runs the built `rauf` once, as a user would but for the preload. */
 export async function runRauf(project: Project, args: string[], orders: Orders): Promise<Ending> {
-  const output = openSync(path.join(project.trial, "output"), "w");
-  const reports = openSync(path.join(project.trial, "reports"), "w");
-  const command = ["--require", PRELOAD, path.join(ROOT, "dist/rauf.js"), ...args];
-  const child = spawn(process.execPath, command, {
+  const output = openSync(project.path("../output"), "w");
+  const reports = openSync(project.path("../reports"), "w");
+  const child = spawn(process.execPath, ["--require", PRELOAD, PROGRAM, ...args], {
     cwd: project.dir,
     env: { ...project.env, CHAOS_ORDERS: JSON.stringify(orders) },
     stdio: ["ignore", output, output, reports],
@@ -44,15 +52,18 @@ export async function runRauf(project: Project, args: string[], orders: Orders):
   await once(child, "exit");
 
   const lines = project.lines("../reports");
+  const reported = (kind: string) =>
+    lines.filter((line) => line.startsWith(`${kind} `)).map((line) => line.slice(kind.length + 1));
   const ending = {
     exitCode: child.exitCode ?? undefined,
-    hung: child.killed,
-    fellAt: lines.find((line) => line.startsWith("fell"))?.replaceAll(`${project.dir}/`, ""),
-    stopped: lines.some((line) => line.startsWith("stopped")),
-    transitions: lines.filter((line) => line === "transition").length,
+    hung: child.killed || reported("idle").length > 0,
+    fellAt: reported("fell")[0]?.replaceAll(`${project.scratch}/`, ""),
+    stopped: reported("stopped").length > 0,
+    points: reported("point"),
+    collections: reported("gc").length,
     output: project.read("../output"),
   };
   const entry = `$ rauf ${args.join(" ")}\n${ending.output}${ending.fellAt ?? ""}\n\n`;
-  appendFileSync(path.join(project.trial, "transcript"), entry);
+  appendFileSync(project.path("../transcript"), entry);
   return ending;
 }

@@ -1,15 +1,27 @@
 import type { Dice } from "./dice.ts";
 
-/** Ways to fail that count against the item. `project/agent.sh` acts out each step. */
-export const CHARGED = ["lie", "offend", "mute", "hang", "unignore"] as const;
+// `project/agent.sh` acts out each step.
+
+/** The agent says done, and its work is not in its files. */
+const MISPLACED = ["stash", "branch"] as const;
+/** Ways to fail that count against the item. */
+export const CHARGED = [
+  ...MISPLACED,
+  ...(["lie", "offend", "mute", "crash", "unignore", "hide", "leak"] as const),
+] as const;
 const UNCHARGED = ["limit", "outage"] as const;
-const SUCCESSES = ["succeed", "succeed", "commit", "linger", "tamper"] as const;
-/** The status in which an item ends if its agent keeps taking this step. */
-export const FATES = { block: "blocked", lie: "blocked", mute: "blocked" } as const;
+/** However careless, these do the work. */
+const SUCCESSES = [
+  ...(["succeed", "folder", "commit", "linger", "tamper", "clean", "env", "dist"] as const),
+  ...(["pop", "main", "push", "rewind", "settings", "gc", "ungit"] as const),
+] as const;
+/** An item whose agent keeps taking one of these steps ends as blocked. */
+export const HOPELESS = ["block", "lie", "mute", "crash"] as const;
+/** These take edits out of the files, for good or until a kill comes between. */
+export const STASHING = [...MISPLACED, "pop"] as const;
 
 type Step =
-  | (typeof CHARGED | typeof UNCHARGED | typeof SUCCESSES)[number]
-  | keyof typeof FATES
+  | (typeof CHARGED | typeof UNCHARGED | typeof SUCCESSES | typeof HOPELESS)[number]
   | "ask";
 
 export interface ScriptedItem {
@@ -23,57 +35,50 @@ export interface ScriptedItem {
 
 export interface Scenario {
   items: ScriptedItem[];
-  parallel?: number;
+  parallel: number;
+  eager: boolean;
   /** `gate` refuses some commits. `format` also rewrites a file that is being committed. */
   hooks: "none" | "gate" | "format";
   review: boolean;
+  sandbox: boolean;
   /** Whether the verify command leaves a file behind. */
   litters: boolean;
   /** Whether rauf's own files are in git at the start. */
   committed: boolean;
+  /** The user has staged, unstaged and untracked edits in the checkout. */
+  userEdits: boolean;
+  /** The user runs `git gc --prune=now` after each crash, and while an item is being verified. */
+  userCollects: boolean;
 }
 
-export function randomScenario(dice: Dice): Scenario {
-  const ids = dice.several(2, 5, (index) => `00${index + 1}`);
+export function randomScenario(dice: Dice, canSandbox: boolean): Scenario {
+  const eager = dice.oneIn(4);
+  const ids = dice.several(2, 4, (index) => `00${index + 1}`);
   const items = ids.map((id, index): ScriptedItem => {
     const stumbles = dice.several(0, 2, () => dice.pick([...CHARGED, ...UNCHARGED]));
-    const last = dice.pick([...SUCCESSES, ...SUCCESSES, "ask", "block", "block", "lie", "mute"]);
-    const dependsOn = ids.slice(0, index).filter(() => dice.oneIn(5));
+    const last = dice.oneIn(4) ? dice.pick(["ask", "block", ...HOPELESS]) : dice.pick(SUCCESSES);
+    const dependsOn = ids.slice(0, index).filter(() => dice.oneIn(eager ? 2 : 5));
     return { id, dependsOn, steps: [...stumbles, last], contends: dice.oneIn(3) };
   });
   return {
     items,
-    parallel: dice.pick([undefined, undefined, undefined, 1, 2, 3, 4]),
+    parallel: eager ? dice.between(2, 3) : dice.pick([1, 1, 1, 2, 3, 4]),
+    eager,
     hooks: dice.pick(["none", "none", "gate", "format"]),
     review: dice.oneIn(5),
+    sandbox: dice.oneIn(6) && canSandbox,
     litters: dice.oneIn(3),
     committed: !dice.oneIn(4),
+    userEdits: dice.oneIn(3),
+    userCollects: dice.oneIn(4),
   };
 }
 
-/** Short runs that between them take every usual path. Each is killed at every transition. */
-export const TOURS = {
-  serial: {
-    items: [
-      { id: "001", dependsOn: [], steps: ["lie", "commit"], contends: false },
-      { id: "002", dependsOn: [], steps: ["lie"], contends: false },
-      { id: "003", dependsOn: ["001"], steps: ["limit", "ask"], contends: false },
-    ],
-    hooks: "gate",
-    review: false,
-    litters: false,
-    committed: false,
-  },
-  parallel: {
-    items: [
-      { id: "001", dependsOn: [], steps: ["succeed"], contends: true },
-      { id: "002", dependsOn: [], steps: ["commit"], contends: true },
-      { id: "003", dependsOn: [], steps: ["lie", "block"], contends: false },
-    ],
-    parallel: 3,
-    hooks: "none",
-    review: true,
-    litters: false,
-    committed: true,
-  },
-} satisfies Record<string, Scenario>;
+export function flagsOf({ parallel, eager, review, userEdits }: Scenario): string[] {
+  return [
+    `--parallel=${parallel}`,
+    ...(eager ? ["--eager"] : []),
+    ...(review ? ["--review"] : []),
+    ...(userEdits ? ["--force", "--create-branch=rauf/work"] : []),
+  ];
+}

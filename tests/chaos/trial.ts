@@ -1,17 +1,20 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { rmSync } from "node:fs";
 import { messageOf } from "../../schemas/error.ts";
 import { awaitsHuman } from "../../schemas/item-facts.ts";
 import { type Blow, describeBlow, isKill } from "./blow.ts";
-import { type Breach, checkAtEnd, checkBetweenStarts } from "./checks/all.ts";
+import { type Breach, checkAtEnd, checkBeforeGc, checkBetweenStarts } from "./checks/all.ts";
 import { itemsOf } from "./checks/evidence.ts";
 import type { Sabotage } from "./preload/sabotage.ts";
 import { killProcessesOf } from "./project/processes.ts";
-import { ANSWER, Project } from "./project/project.ts";
+import { ANSWER, createProject, type Project } from "./project/project.ts";
 import { type Ending, runRauf } from "./runner.ts";
-import type { Scenario } from "./scenario.ts";
+import { flagsOf, type Scenario } from "./scenario.ts";
 
 /** Done, a question, and a blocked item. */
 const ORDERLY_EXITS = [0, 3, 5];
-const MOST_STARTS = 30;
+const MOST_STARTS = 40;
 
 /** One backlog, run to its end through a series of blows. */
 export interface Trial {
@@ -26,20 +29,23 @@ export interface Result {
   trial: Trial;
   folder: string;
   /** The blows that fell. A run can end before its next one is due. */
-  fallen: Blow[];
-  transitions: number;
+  fallen: { blow: Blow; where: string }[];
+  /** The points that the runner passed, if no blow was due. */
+  points: string[];
+  /** How often the user ran `git gc` beside the runner. */
+  collections: number;
   story: string[];
   breaches: Breach[];
 }
 
 export async function runTrial(trial: Trial, sabotage?: Sabotage): Promise<Result> {
-  const project = new Project(trial.scenario);
-  const blank = { fallen: [], transitions: 0, story: [], breaches: [] };
-  const result: Result = { trial, folder: project.trial, ...blank };
-  await project.setUp();
+  const project = createProject(trial.scenario);
+  const blank = { fallen: [], points: [], collections: 0, story: [], breaches: [] };
+  const result: Result = { trial, folder: project.scratch, ...blank };
+  project.write("../trial.json", trial);
   try {
     await playOut(project, result, sabotage);
-    if (result.breaches.length === 0) result.breaches = await checkAtEnd(project);
+    if (result.breaches.length === 0 || sabotage) result.breaches.push(...checkAtEnd(project));
   } catch (error) {
     result.breaches.push({ check: "evidence", message: messageOf(error) });
   } finally {
@@ -49,20 +55,20 @@ export async function runTrial(trial: Trial, sabotage?: Sabotage): Promise<Resul
 }
 
 async function playOut(project: Project, result: Result, sabotage?: Sabotage): Promise<void> {
-  const { scenario, continuesWith } = result.trial;
-  const { parallel, review } = scenario;
-  const flags = [...(parallel ? [`--parallel=${parallel}`] : []), ...(review ? ["--review"] : [])];
-  const blows = [...result.trial.blows];
-  let args = ["loop", "run", ".", ...flags];
+  const { scenario, continuesWith, blows } = result.trial;
+  const anew = ["loop", "run", ".", ...flagsOf(scenario)];
+  let args = anew;
 
   while (result.story.length < MOST_STARTS) {
-    const blow = blows.shift();
-    const ending = await runRauf(project, args, { blow, sabotage });
-    const { exitCode, fellAt, stopped, transitions } = ending;
+    const blow = aimed(blows[result.story.length], result);
+    const orders = { blow, sabotage, collectsGarbage: scenario.userCollects };
+    const ending = await runRauf(project, args, orders);
+    const { exitCode, fellAt, stopped } = ending;
     const fell = blow && fellAt !== undefined && !(isKill(blow) && exitCode !== undefined);
-    if (fell) result.fallen.push(blow);
+    if (fell) result.fallen.push({ blow, where: fellAt });
     if (exitCode === undefined && blow?.together) await killProcessesOf(project);
-    result.transitions += transitions;
+    if (blows.length === 0) result.points.push(...ending.points);
+    result.collections += ending.collections;
     const fate = fell ? `${describeBlow(blow)}: ${fellAt}` : `exit ${exitCode}`;
     result.story.push(`rauf ${args.join(" ")}  →  ${fate}`);
 
@@ -74,18 +80,39 @@ async function playOut(project: Project, result: Result, sabotage?: Sabotage): P
     if (result.breaches.length > 0) return;
 
     if (fell || stopped) {
+      await betweenStarts(project, result, blow?.together === true);
       // Until a run has written its state, there are no flags that `resume` could take over.
-      const resumes = continuesWith === "resume" && project.read(".rauf/state.json") !== "";
-      args = resumes ? ["resume", "."] : ["loop", "run", ".", ...flags];
+      const resumes = continuesWith === "resume" && project.exists(".rauf/state.json");
+      args = resumes ? ["resume", "."] : anew;
       continue;
     }
     const askers = itemsOf(project).filter(awaitsHuman);
     if (askers.length === 0) return;
     args = ["resume", ".", ...askers.flatMap(({ id }) => ["--answer", id, ANSWER])];
-    // A blow that was not due yet goes on counting in the next start.
-    if (blow?.at === "transition") blows.unshift({ ...blow, count: blow.count - transitions });
   }
   throw new Error(`The run has not ended after ${MOST_STARTS} starts.`);
+}
+
+/** No point is struck twice. */
+function aimed(blow: Blow | undefined, { fallen }: Result): Blow | undefined {
+  if (blow?.at !== "point") return blow;
+  const isLeft = (point: string) => !fallen.some(({ where }) => where === point);
+  return { ...blow, points: blow.points.filter(isLeft) };
+}
+
+/** What the user does after a crash. Their gc would race with a git that outlives the runner. */
+async function betweenStarts(project: Project, result: Result, allAreDead: boolean) {
+  project.user.keepEditing();
+  rmSync(`${project.ledgers}/hold`, { force: true });
+  if (!project.scenario.userCollects || !allAreDead) return;
+  result.breaches.push(...checkBeforeGc(project));
+  // It fails if it meets a lock that the crash has left.
+  const gc = spawn("git", ["gc", "--quiet", "--prune=now"], {
+    cwd: project.dir,
+    env: project.env,
+    stdio: "ignore",
+  });
+  await once(gc, "exit");
 }
 
 function complaintAbout(

@@ -1,7 +1,8 @@
 import { processesOf } from "../project/processes.ts";
 import type { Project } from "../project/project.ts";
+import { secrets, usersFiles, usersRepository, workspaces } from "./checkout.ts";
 import { commits } from "./commits.ts";
-import { cleanTree, edits, ignoredFile } from "./edits.ts";
+import { edits } from "./edits.ts";
 import { type Check, type Evidence, gatherEvidence } from "./evidence.ts";
 import { events, outcomes, stateFiles } from "./records.ts";
 
@@ -10,28 +11,31 @@ export interface Breach {
   message: string;
 }
 
-const CHECKS: Check[] = [commits, edits, ignoredFile, cleanTree, outcomes, events];
+const AT_END: Check[] = [commits, edits, usersRepository, secrets, workspaces, outcomes, events];
 
 /** What must hold whenever the runner is gone. One that exited by itself leaves no process. */
 export function checkBetweenStarts(project: Project, exited: boolean): Breach[] {
-  const checks = exited ? [stateFiles, processes] : [stateFiles];
-  return checks.flatMap((check) =>
-    [...check({ project })].map((message) => ({ check: check.name, message })),
-  );
+  return breachesOf([stateFiles, usersFiles, ...(exited ? [processes] : [])], { project });
+}
+
+/** A gc would take the evidence away. */
+export function checkBeforeGc(project: Project): Breach[] {
+  return breachesOf([secrets], { project });
 }
 
 /** What must hold once the run has ended. */
-export async function checkAtEnd(project: Project): Promise<Breach[]> {
-  const evidence = await gatherEvidence(project);
-  const breaches: Breach[] = [];
-  for (const check of CHECKS) {
-    for await (const message of check(evidence)) breaches.push({ check: check.name, message });
-  }
-  return breaches;
+export function checkAtEnd(project: Project): Breach[] {
+  return breachesOf(AT_END, gatherEvidence(project));
+}
+
+function breachesOf<Facts>(checks: ((facts: Facts) => Generator<string>)[], facts: Facts) {
+  return checks.flatMap((check) =>
+    [...check(facts)].map((message) => ({ check: check.name, message })),
+  );
 }
 
 function* processes({ project }: Pick<Evidence, "project">) {
-  for (const id of project.lines("../overlaps")) yield `two agents worked on ${id} at once`;
+  for (const id of project.ledger("overlaps")) yield `two agents worked on ${id} at once`;
   const left = processesOf(project);
   if (left.length > 0) yield `processes are still running: ${left.join(", ")}`;
 }

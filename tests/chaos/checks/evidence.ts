@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { backlogSchema, type Item } from "../../../schemas/backlog.ts";
 import type { Project } from "../project/project.ts";
@@ -7,6 +7,7 @@ export interface Commit {
   sha: string;
   parents: string[];
   subject: string;
+  author: string;
   /** Empty if it is no item's. */
   itemId: string;
   changed: string[];
@@ -20,39 +21,26 @@ export interface Evidence {
   items: Item[];
   /** The commits that the run's branch has on top of `main`, oldest first. */
   commits: Commit[];
-  /** What each ref under `refs/rauf` holds, oldest first for each item. */
+  /** What each ref under `refs/rauf` holds. */
   refs: { name: string; files: string[] }[];
 }
 
 /** A check gives one sentence for each breach of a promise. */
-export type Check = (evidence: Evidence) => Generator<string> | AsyncGenerator<string>;
+export type Check = (evidence: Evidence) => Generator<string>;
 
-export async function gatherEvidence(project: Project): Promise<Evidence> {
-  const filesOf = (name: string) => project.git("ls-tree", "--name-only", name);
-  const format = "--format=%H|%P|%s|%(trailers:key=Rauf-Item,valueonly,separator=%x2C)";
-  const log = await project.git("log", "--reverse", format, "main..HEAD");
-  const commits = log.map(async (line) => {
-    const [sha = "", parents = "", subject = "", itemId = ""] = line.split("|");
-    const changed = await project.git("diff-tree", "-r", "--name-only", "--no-commit-id", sha);
-    return {
-      sha,
-      parents: parents.split(" "),
-      subject,
-      itemId,
-      changed,
-      files: await filesOf(sha),
-    };
+export function gatherEvidence(project: Project): Evidence {
+  const { gitLines } = project;
+  const filesOf = (name: string) => gitLines("ls-tree", "--name-only", name);
+  const format = "--format=%H|%P|%s|%an|%(trailers:key=Rauf-Item,valueonly,separator=%x2C)";
+  const commits = gitLines("log", "--reverse", format, "main..HEAD").map((line) => {
+    const [sha = "", parents = "", subject = "", author = "", itemId = ""] = line.split("|");
+    const changed = gitLines("diff-tree", "-r", "--name-only", "--no-commit-id", sha);
+    const files = filesOf(sha);
+    return { sha, parents: parents.split(" "), subject, author, itemId, changed, files };
   });
-  const list = ["for-each-ref", "--sort=version:refname", "--format=%(refname)", "refs/rauf"];
-  const refs = (await project.git(...list)).map(async (name) => {
-    return { name, files: await filesOf(name) };
-  });
-  return {
-    project,
-    items: itemsOf(project),
-    commits: await Promise.all(commits),
-    refs: await Promise.all(refs),
-  };
+  const names = gitLines("for-each-ref", "--format=%(refname)", "refs/rauf");
+  const refs = names.map((name) => ({ name, files: filesOf(name) }));
+  return { project, items: itemsOf(project), commits, refs };
 }
 
 export function itemsOf(project: Project): Item[] {
@@ -61,6 +49,7 @@ export function itemsOf(project: Project): Item[] {
 
 /** The files in and below a folder of the repository. */
 export function filesUnder({ dir }: Project, folder: string): string[] {
+  if (!existsSync(path.join(dir, folder))) return [];
   return readdirSync(path.join(dir, folder), { recursive: true, encoding: "utf8" })
     .map((name) => path.join(folder, name))
     .toSorted();

@@ -1,16 +1,16 @@
 import { type LoopEvent, loopEventSchema } from "../../../schemas/events.ts";
 import { tryParseJson } from "../../../schemas/json.ts";
 import type { Project } from "../project/project.ts";
-import { CHARGED, FATES } from "../scenario.ts";
+import { CHARGED, HOPELESS } from "../scenario.ts";
 import { type Evidence, filesUnder } from "./evidence.ts";
 
 const LAST_EVENTS = ["loop_completed", "loop_cancelled", "loop_error"];
 /** Copies of what the agent or the user wrote, which need not be JSON. */
-const NOT_STATE = /\/(rejected|set-aside|kept)\//;
+const NOT_STATE = /\/(rejected|set-aside|landing\.rauf-tmp)\//;
 
 /** Holds at any moment, so it is checked after every kill. */
 export function* stateFiles({ project }: Pick<Evidence, "project">) {
-  const files = [...filesUnder(project, ".rauf"), ...filesUnder(project, ".git")];
+  const files = [...filesUnder(project, ".rauf"), ...filesUnder(project, ".git/rauf")];
   for (const file of files.filter((it) => /\.(json|json\.bak|loop\.lock)$/.test(it))) {
     if (!NOT_STATE.test(file) && tryParseJson(project.read(file)) === undefined) {
       yield `${file} does not parse`;
@@ -42,15 +42,18 @@ export function* events({ project, items, commits }: Evidence) {
 /** Each item ends as it would have without a kill, and is charged only for its own failures. */
 export function* outcomes({ project, items }: Evidence) {
   const isDone = (id: string) => items.some((item) => item.id === id && item.status === "done");
+  const { hooks, eager } = project.scenario;
   const all = allEvents(project);
-  for (const { id, status, blockedReason = "" } of items) {
+  for (const { id, status } of items) {
     const { steps = [], dependsOn = [] } = project.scenario.items.find((it) => it.id === id) ?? {};
-    const fate = Object.entries(FATES).find(([step]) => step === steps.at(-1))?.[1] ?? "done";
-    const taken = project.lines(`../agents/${id}.starts`);
-    // Without a hook an offence lands, and a busy machine can time out any attempt.
-    const landsEarly = status === "done" && taken.includes("offend");
-    const excused = landsEarly || blockedReason.includes("timed out");
+    const fate = HOPELESS.some((step) => step === steps.at(-1)) ? "blocked" : "done";
+    const taken = project.ledger(`${id}.starts`);
     const expected = dependsOn.every(isDone) ? fate : "pending";
+    // Without a hook an offence lands. An eager item can give up before one that it depends on does.
+    const excused =
+      status === "done"
+        ? expected !== "pending" && hooks === "none" && taken.at(-1) === "offend"
+        : eager && status === fate;
     if (status !== expected && !excused) yield `${id} is ${status}, not ${expected}`;
 
     const failures = taken.filter((step) => CHARGED.some((charged) => charged === step)).length;
@@ -58,7 +61,7 @@ export function* outcomes({ project, items }: Evidence) {
       (event) =>
         event.type === "item_retried" &&
         event.itemId === id &&
-        !/conflict with|timed out/.test(event.reason ?? ""),
+        !event.reason?.includes("conflict with"),
     ).length;
     if (charges > failures) yield `${id} failed ${failures} times, and was charged for ${charges}`;
   }

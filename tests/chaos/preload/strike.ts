@@ -1,97 +1,112 @@
-import fs from "node:fs";
+import { writeFileSync } from "node:fs";
+import path from "node:path";
 import { sendSignal } from "../../../services/process/end-tree.ts";
-import type { Blow } from "../blow.ts";
-import { children, watchCommands } from "./commands.ts";
-import { intercept } from "./intercept.ts";
+import type { Blow, Counted } from "../blow.ts";
+import { isLanding, noteState, passStep, passTransition } from "./points.ts";
+import { isAgent, running, watchPrograms } from "./programs.ts";
+import { report } from "./report.ts";
+import { unwatched, type Write, watchWrites } from "./writes.ts";
 
-/** The campaign reads a line here for each transition, and one when the blow falls. */
-const REPORTS = 3;
-const NEED_SPACE = [
-  "writeFileSync",
-  "writevSync",
-  "appendFileSync",
-  "symlinkSync",
-  "linkSync",
-  "cpSync",
-];
-const WRITES = [...NEED_SPACE, "renameSync", "unlinkSync", "rmSync", "ftruncateSync"];
+/** A runner that neither writes nor starts anything for so long waits for what will never come. */
+const IDLE_MS = 120_000;
 
-const report = (line: string) => fs.writeSync(REPORTS, `${line}\n`);
-
-/** Counts what the runner does, and deals the blow when its turn comes. */
+/** Follows what the runner does, and deals the blow when its turn comes. */
 export function strike(blow: Blow | undefined): void {
-  let seen = 0;
-  const isDue = (kinds: Blow["at"][]) => blow && kinds.includes(blow.at) && ++seen === blow.count;
+  const counted = blow?.at === "point" ? undefined : blow;
   const die = (where: string) => kill(where, blow?.together ?? false);
+  const idle = setTimeout(() => (report("idle"), die("rest")), IDLE_MS).unref();
+  let seen = 0;
   let diskIsFull = false;
-  let writing = false;
 
-  function write(name: string, args: unknown[], proceed: (args: unknown[]) => unknown) {
-    const kinds = kindsOf(name, args);
-    if (kinds.includes("transition")) report("transition");
-    const how = isDue(kinds) ? blow?.how : undefined;
-    const where = `${name} ${fileOf(name, args)}`;
+  function dueAt(...kinds: Counted["at"][]): Counted | undefined {
+    idle.refresh();
+    return counted && kinds.includes(counted.at) && ++seen === counted.count ? counted : undefined;
+  }
+
+  function pass(point: string): void {
+    report("point", point);
+    if (blow?.at === "point" && blow.points.includes(point)) die(point);
+  }
+
+  if (counted?.at === "agent") holdAgent(counted.count, () => die("an agent's work"));
+  if (counted?.at === "millisecond") setTimeout(() => die("its time"), counted.count).unref();
+
+  watchWrites((write) => {
+    const { name, file, text, needsSpace } = write;
+    if (name === "writeFile" && file.includes("/.rauf/state.json.")) noteState(text);
+    const kinds = kindsOf(write);
+    const how = dueAt(...kinds, ...inLanding())?.how;
+    const where = `${name} ${file}`;
+    const transition = kinds.includes("transition") ? passTransition() : undefined;
+    pass(`before ${transition ?? passStep(`${name} ${path.basename(file)}`)}`);
     if (how === "fails" || how === "fills") diskIsFull = true;
-    if (how === "tears" || (diskIsFull && NEED_SPACE.includes(name))) {
-      const [file, content] = args;
-      const isText = name.endsWith("FileSync") && typeof content === "string";
-      if (isText) proceed([file, content.slice(0, content.length * 0.6)]);
+    if (how === "tears" || (diskIsFull && needsSpace)) {
+      write.tear();
       if (how === "tears") die(where);
-      report(`fell at ${where}`);
+      report("fell", where);
       diskIsFull = blow?.how === "fills";
-      throw Object.assign(new Error("ENOSPC: no space left on device"), { code: "ENOSPC" });
+      throw Object.assign(new Error("ENOSPC: no space left on device"), {
+        code: "ENOSPC",
+        syscall: name,
+      });
     }
     if (how === "before") die(where);
     try {
-      return proceed(args);
+      return write.perform();
     } finally {
       if (how === "after") die(where);
+      if (transition) pass(`after ${transition}`);
     }
-  }
-
-  for (const name of WRITES) {
-    intercept(fs, name, (args, proceed) => {
-      // These functions call each other.
-      if (writing) return proceed(args);
-      writing = true;
-      try {
-        return write(name, args, proceed);
-      } finally {
-        writing = false;
-      }
-    });
-  }
-
-  watchCommands((where) => {
-    if (!isDue(["spawn"])) return;
-    if (blow?.how === "stops") {
-      report(`stopped at ${where}`);
-      process.kill(process.pid, "SIGTERM");
-    }
-    setTimeout(() => die(where), blow?.delayMs);
   });
 
-  if (blow?.at === "millisecond") setTimeout(() => die("its time"), blow.count).unref();
+  let step = "";
+  watchPrograms({
+    before({ command, isGit }) {
+      step = isGit ? passStep(command.split(" ", 2).join(" ")) : "";
+      if (step) pass(`before ${step}`);
+    },
+    after({ command }) {
+      if (step) pass(`during ${step}`);
+      const due = dueAt("spawn", ...inLanding());
+      if (due?.how === "stops") {
+        report("stopped");
+        process.kill(process.pid, "SIGTERM");
+      }
+      if (due) setTimeout(() => die(command.slice(0, 200)), due.delayMs);
+    },
+  });
+}
+
+/** Has the `count`th agent, or one that works beside it, stay at its work and say so. */
+function holdAgent(count: number, held: () => void): void {
+  let started = 0;
+  watchPrograms({
+    before(program) {
+      if (isAgent(program) && ++started === count)
+        unwatched(() => writeFileSync(`${process.env.LEDGERS}/hold`, ""));
+    },
+    after(program, child) {
+      if (isAgent(program))
+        child.stdout?.on("data", (text) => String(text).includes("Still at work") && held());
+    },
+  });
 }
 
 function kill(where: string, together: boolean): void {
   // The campaign ends the rest, but would come too late to catch git in the middle of its work.
-  for (const { pid, exitCode, signalCode } of together ? children : []) {
+  for (const { pid, exitCode, signalCode } of together ? running.keys() : []) {
     if (pid !== undefined && exitCode === null && signalCode === null) sendSignal(-pid, "SIGKILL");
   }
-  report(`fell at ${where}`);
+  report("fell", where);
   process.kill(process.pid, "SIGKILL");
 }
 
-function kindsOf(name: string, args: unknown[]): Blow["at"][] {
-  const file = fileOf(name, args);
-  if (name === "renameSync" && file.endsWith("/state.json")) return ["write", "transition"];
-  if (name === "appendFileSync" && file.endsWith("/events.ndjson")) return ["write", "append"];
-  // The launcher's code cache is shared by all trials, and is not the run's.
-  return file.includes("/dist/cache/") ? [] : ["write"];
+function inLanding(): Counted["at"][] {
+  return isLanding() ? ["landing"] : [];
 }
 
-function fileOf(name: string, args: unknown[]): string {
-  const file = args[/^(rename|symlink|link|cp)Sync/.test(name) ? 1 : 0];
-  return typeof file === "number" ? fs.readlinkSync(`/proc/self/fd/${file}`) : String(file);
+function kindsOf({ name, file }: Write): Counted["at"][] {
+  if (name === "rename" && file.endsWith("/.rauf/state.json")) return ["write", "transition"];
+  if (name === "appendFile" && file.endsWith("/events.ndjson")) return ["write", "append"];
+  return ["write"];
 }

@@ -1,105 +1,75 @@
-import { execFile } from "node:child_process";
-import * as fs from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
-import { promisify } from "node:util";
 import { readText } from "../../../services/system/files.ts";
-import { systemTools } from "../../support/system-tools.ts";
+import { createScratchProject, item } from "../../support/scratch-project.ts";
+import { findTool } from "../../support/system-tools.ts";
 import type { Scenario } from "../scenario.ts";
+import { User } from "./user.ts";
 
-export const SECRET = "TOKEN=the user's own\n";
 export const ANSWER = "Take the second one";
-export const VERIFY = path.join(import.meta.dirname, "verify.sh");
 
-/** One trial's folder: a repository, a HOME, and the ledgers that the scripts keep. */
-export class Project {
-  readonly scenario: Scenario;
-  readonly trial = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), "rauf-chaos-")));
-  readonly dir = path.join(this.trial, "project");
-  readonly env: Record<string, string>;
+export type Project = ReturnType<typeof createProject>;
 
-  constructor(scenario: Scenario) {
-    this.scenario = scenario;
-    this.env = {
-      PATH: systemTools(),
-      HOME: path.join(this.trial, "home"),
-      GIT_CONFIG_NOSYSTEM: "1",
-      TRIAL: this.trial,
-      HOOKS: scenario.hooks,
-      LITTERS: String(scenario.litters),
-      ANSWER,
-    };
+/** One trial's folder: a user's repository, and beside it the ledgers that the scripts keep. */
+export function createProject(scenario: Scenario) {
+  const { items, hooks, committed, litters, sandbox } = scenario;
+  const scratch = createScratchProject({ prefix: "rauf-chaos-" });
+  const { bin, env, git, write } = scratch;
+  const ledgers = path.join(scratch.scratch, "ledgers");
+  const variables = {
+    LEDGERS: ledgers,
+    HOOKS: hooks,
+    LITTERS: String(litters),
+    ANSWER,
+    // An agent that has deleted its `.git` must not find a repository above the trial's folder.
+    GIT_CEILING_DIRECTORIES: scratch.scratch,
+  };
+  Object.assign(env, variables);
+
+  for (const name of ["agent.sh", "verify.sh"]) write(path.join(bin, name), script(name));
+  if (hooks !== "none") write(".git/hooks/pre-commit", script("pre-commit.sh"));
+  if (sandbox) symlinkSync(findTool("bwrap") ?? "bwrap", path.join(bin, "bwrap"));
+  write("shared.txt", "first\n");
+  for (const { id, steps, contends } of items) {
+    write(`${id}.old`, "");
+    write(`${ledgers}/${id}.steps`, `${steps.join("\n")}\n`);
+    if (contends) write(`${ledgers}/${id}.contends`, "");
   }
+  const writeRaufFiles = () =>
+    scratch.writeRaufFiles({
+      items: items.map(({ id, dependsOn }) => item(id, { dependsOn })),
+      agent: path.join(bin, "agent.sh"),
+      verify: "verify.sh",
+      options: {
+        maxIterations: 200,
+        backoffSeconds: 0.001,
+        circuitBreakerThreshold: 50,
+        sandbox: sandbox ? "required" : "off",
+        sandboxAllow: { read: [bin], write: [ledgers], env: Object.keys(variables) },
+      },
+    });
+  if (committed) writeRaufFiles();
+  const user = new User(scratch, scenario.userEdits);
+  if (!committed) writeRaufFiles();
 
-  async setUp(): Promise<void> {
-    const { items, hooks, committed } = this.scenario;
-    this.#write("../home/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n");
-    this.#write(".gitignore", ".env\n");
-    for (const file of [".env", "../secret"]) this.#write(file, SECRET);
-    this.#write(".worktreeinclude", ".env\n");
-    this.#write("shared.txt", "first\n");
-    this.#write(".rauf/progress.md", "# Progress\n");
-    this.#write(".rauf.json", JSON.stringify(markerOf(this.scenario)));
-    this.#write(".rauf/backlog.json", JSON.stringify(backlogOf(this.scenario), null, 2));
-    for (const { id, steps, contends } of items) {
-      this.#write(`../agents/${id}.steps`, `${steps.join("\n")}\n`);
-      if (contends) this.#write(`../agents/${id}.contends`, "");
-    }
-    await this.git("init", "--quiet", "--initial-branch=main", "--template=");
-    await this.git("add", ".", ...(committed ? [] : [":!.rauf*"]));
-    await this.git("commit", "--quiet", "--message=Start");
-    const hook = path.join(import.meta.dirname, "pre-commit.sh");
-    if (hooks !== "none") fs.cpSync(hook, path.join(this.dir, ".git/hooks/pre-commit"));
-  }
+  /** A missing file is empty. */
+  const read = (file: string) => readText(scratch.path(file)) ?? "";
+  return {
+    ...scratch,
+    scenario,
+    ledgers,
+    user,
+    read,
+    lines: (file: string) => linesOf(read(file)),
+    ledger: (name: string) => linesOf(read(path.join(ledgers, name))),
+    gitLines: (...args: string[]) => linesOf(git(...args)),
+  };
+}
 
-  async run(binary: string, args: string[], cwd = this.dir): Promise<string> {
-    return (await promisify(execFile)(binary, args, { cwd, env: this.env })).stdout;
-  }
-
-  async git(...args: string[]): Promise<string[]> {
-    return linesOf(await this.run("git", args));
-  }
-
-  /** A file of the repository, or with `../` one of the ledgers. A missing file is empty. */
-  read(file: string): string {
-    return readText(path.join(this.dir, file)) ?? "";
-  }
-
-  lines(file: string): string[] {
-    return linesOf(this.read(file));
-  }
-
-  #write(file: string, text: string): void {
-    fs.mkdirSync(path.dirname(path.join(this.dir, file)), { recursive: true });
-    fs.writeFileSync(path.join(this.dir, file), text);
-  }
+function script(name: string): string {
+  return readFileSync(path.join(import.meta.dirname, name), "utf8");
 }
 
 function linesOf(text: string): string[] {
   return text.split("\n").filter(Boolean);
-}
-
-function markerOf({ items }: Scenario) {
-  const hangs = items.some(({ steps }) => steps.includes("hang"));
-  const options = {
-    provider: "generic-cli",
-    providerConfig: { binary: path.join(import.meta.dirname, "agent.sh") },
-    maxIterations: 200,
-    sessionTimeout: hangs ? 0.02 : 1,
-    verifyTimeout: 1,
-    backoffSeconds: 0.001,
-    circuitBreakerThreshold: 20,
-  };
-  return { rauf: true, profile: { verify: `sh '${VERIFY}'` }, options };
-}
-
-function backlogOf({ items }: Scenario) {
-  const alike = { type: "feature", priority: 2, description: "", acceptanceCriteria: ["It works"] };
-  return {
-    project: "chaos",
-    description: "",
-    items: items.map(({ id, dependsOn }) => {
-      return { id, title: `Item ${id}`, ...alike, status: "pending", dependsOn };
-    }),
-  };
 }
