@@ -24,7 +24,7 @@ You are working unattended on one backlog item: the one that this prompt names. 
 1. Read the item and the code it touches. Meet every acceptance criterion, and do nothing else.
 2. ${verifyStep(profile?.verify)}
 3. Leave your changes uncommitted, on this branch. The runner commits them.
-4. Never edit \`backlog.json\`, \`state.json\` or \`.rauf.json\`. The runner owns them.
+4. For follow-up work, append new items to \`backlog.json\`; they are added when yours lands. Change nothing else there, and never \`state.json\` or \`.rauf.json\`.
 5. If you learned something that later items need, append a line or two to \`progress.md\`.
 6. End your reply with one of these signals, as a plain line of its own:
    - \`RAUF_DONE\` when every criterion is met. On the line above it you may give \`RAUF_SUMMARY: <what you changed, in one sentence>\`.

@@ -20,6 +20,7 @@ export const itemSchema = z.looseObject({
   needsHuman: z.boolean().optional(),
   deferred: z.boolean().optional(),
   rejected: z.boolean().optional(),
+  rejectedAt: z.string().optional(),
   humanAnswer: z.string().optional(),
   answeredQuestion: z.string().optional(),
   earlierAnswers: z
@@ -29,6 +30,7 @@ export const itemSchema = z.looseObject({
     .array(
       z.looseObject({
         feedback: z.string(),
+        at: z.string().optional(),
         commit: z.string().optional(),
         externalId: z.string().optional(),
       }),

@@ -36,9 +36,20 @@ export function summarize(items: Item[]): BacklogSummary {
     blocked: count("blocked"),
     needsHuman: items.filter(awaitsHuman).length,
     deferred: items.filter(isDeferred).length,
+    ...(items.some(isRejected) && { rejected: items.filter(isRejected).length }),
     done: count("done"),
     total: items.length,
   };
+}
+
+/** The blocked items that await no answer, are not deferred, and were not rejected. */
+export function failedCount({
+  blocked,
+  needsHuman,
+  deferred,
+  rejected = 0,
+}: BacklogSummary): number {
+  return blocked - needsHuman - deferred - rejected;
 }
 
 /** When the first of these items was done, or `Infinity` if none says. */

@@ -24,6 +24,8 @@ export interface ItemEffort extends Partial<Spend> {
   commitSha?: string;
   filesChanged?: number;
   summary?: string;
+  /** What the checks want a human to know. */
+  notes?: string[];
 }
 
 /** An item that no kept log speaks of has no `attempts`, nor any other effort. */
@@ -31,6 +33,12 @@ export interface ItemReport extends Partial<ItemEffort> {
   id: string;
   title: string;
   outcome: Outcome;
+  /** What its commits change, without rauf's own files. */
+  files?: string[];
+  /** Its commits before `commitSha`, or before it was reopened. Oldest first. */
+  earlierCommits?: string[];
+  /** What it was last asked to rework. */
+  feedback?: string[];
   /** Why it is not done. For `needs_human`, the question. */
   reason?: string;
   parkedRef?: string;
@@ -48,5 +56,7 @@ export interface Report {
   totals: Spend & { runs: number; durationMs: number; endUnknown?: boolean };
   review?: { itemsCreated?: number; summary: string; failed: boolean };
   items: ItemReport[];
+  /** How many items are left out, since they were done before this branch began. */
+  doneBefore?: number;
   next: { what: string; command: string }[];
 }

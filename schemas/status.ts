@@ -23,6 +23,8 @@ const backlogSummarySchema = z.object({
   blocked: z.int(),
   needsHuman: z.int(),
   deferred: z.int(),
+  /** Like the two above, it counts some of the blocked items. Absent if there are none. */
+  rejected: z.int().optional(),
   done: z.int(),
   total: z.int(),
 });
@@ -63,6 +65,8 @@ export const derivedStatusSchema = z.object({
   sleepUntil: z.string().nullish(),
   error: z.string().optional(),
   branch: z.string().optional(),
+  /** The items that are done on other branches, which this one has not merged. They count as pending. */
+  elsewhere: z.array(z.object({ branch: z.string(), itemIds: z.array(z.string()) })).optional(),
   reviewPending: z.boolean().optional(),
   ...spendSchema.partial().shape,
   costIsEstimate: z.boolean().optional(),

@@ -41,18 +41,18 @@ test("doctor names every problem at once, each with its fix", async () => {
     item("001", { provider: "codex" }),
     item("002", { provider: "cursor", dependsOn: ["009"] }),
   ];
-  const project = createProject({ items, verify: "no-such-tool test" });
+  const project = createProject({ items, verify: "no-such-tool test", files: { "mine.txt": "" } });
   project.write("mine.txt", "Unsaved");
   const result = await project.rauf("doctor", "--json");
   expect(result.code).toBe(1);
   expect(found(result, "problem")).toEqual([
-    expect.stringMatching(/^git: .*mine\.txt.*git add/s),
+    expect.stringMatching(/^git: .*mine\.txt.*git commit/s),
     expect.stringMatching(/^backlog: .*009/s),
     expect.stringMatching(/^agent: .*npm install -g @openai\/codex/),
     expect.stringMatching(/^agent: .*"cursor"/),
     expect.stringMatching(/^verify: .*no-such-tool.*profile\.verify/),
   ]);
-  expect(project.git("status", "--porcelain")).toBe("?? mine.txt");
+  expect(project.git("status", "--porcelain")).toBe(" M mine.txt");
 });
 
 test("doctor tells a live run from one that was cut short, and blames neither's edits on the user", async () => {
@@ -65,8 +65,11 @@ test("doctor tells a live run from one that was cut short, and blames neither's 
   run.child.kill("SIGKILL");
   await run.finished;
   const result = await project.rauf("doctor", "--json");
-  expect([result.code, found(result, "warning")]).toEqual([
-    0,
-    [expect.stringContaining("rauf resume")],
-  ]);
+  expect(result.code).toBe(0);
+  expect(found(result, "warning")).toContainEqual(expect.stringMatching(/^lock: .*rauf resume/));
+});
+
+test("doctor does not say Ready when every open item is blocked or waits", async () => {
+  const items = [item("001", { status: "blocked" }), item("002", { dependsOn: ["001"] })];
+  expect((await createProject({ items }).rauf("doctor")).stdout).toContain("no item can run");
 });

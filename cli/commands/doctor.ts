@@ -1,6 +1,4 @@
-import { dependenciesOf } from "../../schemas/item-facts.ts";
 import { plain, plural } from "../../schemas/text.ts";
-import type { BacklogStore } from "../../services/backlog/store.ts";
 import { commandFor } from "../../services/store/paths.ts";
 import { defineCommand } from "../parser/command.ts";
 import * as flag from "../parser/flag.ts";
@@ -16,7 +14,7 @@ export const doctorCommand = defineCommand({
   },
   examples: { "rauf doctor . --run-verify": "Check everything before a night's run" },
   async handler(args, out) {
-    const { diagnose } = await import("../../services/doctor/diagnose.ts");
+    const { diagnose, hasWork } = await import("../../services/doctor/diagnose.ts");
     const { green, yellow, red } = out.colors;
     const paint = { ok: green, warning: yellow, problem: red };
     const checks = await diagnose(args.paths, {
@@ -39,21 +37,10 @@ export const doctorCommand = defineCommand({
     const verdict =
       problems > 0
         ? `${plural(problems, "problem")} to fix.`
-        : hasWork(args.store)
+        : (await hasWork(args.store))
           ? `Ready: ${start}`
           : "The set-up is sound, but no item can run.";
     out.show({ ok: problems === 0, checks }, () => `${table(rows)}\n\n${verdict}`);
     return problems === 0 ? 0 : 1;
   },
 });
-
-/** Whether a run would find an item to start: one that is open, and waits for no other. */
-function hasWork(store: BacklogStore): boolean {
-  const { items } = store.read();
-  const unfinished = new Set(items.filter(({ status }) => status !== "done").map(({ id }) => id));
-  return items.some(
-    (item) =>
-      (item.status === "pending" || item.status === "in_progress") &&
-      !dependenciesOf(item).some((id) => unfinished.has(id)),
-  );
-}

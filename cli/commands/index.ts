@@ -17,6 +17,7 @@ import { backlogValidateCommand } from "./backlog/validate.ts";
 import { completionCommand } from "./completion.ts";
 import { configCommands } from "./config.ts";
 import { demoCommand } from "./demo.ts";
+import { diffCommand } from "./diff.ts";
 import { doctorCommand } from "./doctor.ts";
 import { followCommand } from "./follow.ts";
 import { initCommand } from "./init.ts";
@@ -35,9 +36,11 @@ import { prOpenCommand } from "./pr/open.ts";
 import { prSyncCommand } from "./pr/sync.ts";
 import { progressCommand } from "./progress.ts";
 import { projectsCommands } from "./projects.ts";
+import { rejectCommand } from "./reject.ts";
 import { reportCommand } from "./report.ts";
 import { resetCommand } from "./reset.ts";
 import { resumeCommand } from "./resume.ts";
+import { reworkCommand } from "./rework.ts";
 import { sdkHostCommand } from "./sdk-host.ts";
 import { serverCommands } from "./server.ts";
 import { statusCommand } from "./status.ts";
@@ -82,6 +85,9 @@ export const COMMANDS: Command[] = [
   prOpenCommand,
   prSyncCommand,
   prFetchCommand,
+  diffCommand,
+  rejectCommand,
+  reworkCommand,
   loopWaitCommand,
   ...projectsCommands,
   agentsCommand,

@@ -1,3 +1,4 @@
+import { plain } from "../../schemas/text.ts";
 import { resolvePaths } from "../../services/store/paths.ts";
 import { defineCommand } from "../parser/command.ts";
 import * as flag from "../parser/flag.ts";
@@ -22,12 +23,13 @@ export const profileCommands = [
     target: "project",
     flags: { save: flag.toggle("Replace the project's profile with it") },
     async handler({ path, save }, out) {
-      const { detectProfile } = await import("../../services/install/detect/detect-profile.ts");
+      const { detectChecks } = await import("../../services/install/detect/detect-profile.ts");
       const { update } = await import("../../services/install/install.ts");
       const paths = resolvePaths(path);
-      const profile = detectProfile(paths.projectPath);
+      const { profile, notes } = detectChecks(paths.projectPath);
       if (save) await update(paths, (old) => ({ ...old, ...profile }));
       out.show(profile, () => profileTable(profile, out.colors));
+      for (const note of notes) out.warn(`${out.colors.yellow("Note:")} ${plain(note)}`);
       out.say(
         save ? "\nSaved in .rauf.json." : "\nNothing was changed. Add --save to use this profile.",
       );

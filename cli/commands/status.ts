@@ -15,7 +15,7 @@ export const statusCommand = defineCommand({
     all: flag.toggle("List the live loops of this machine instead"),
   },
   async handler(args, out) {
-    const { deriveStatus } = await import("../../services/report/derive-status.ts");
+    const { branchStatus } = await import("../../services/report/branch-status.ts");
     const { exitCodeOf } = await import("../../services/report/exit-code.ts");
     const { showLooks } = await import("../view/looks.ts");
     const { store, paths } = args;
@@ -26,8 +26,8 @@ export const statusCommand = defineCommand({
     }
     // Scripts poll with --json, which needs none of the code behind the text.
     const view = out.json ? undefined : await import("../view/status-text.ts");
-    const look = (): Look => {
-      const value = deriveStatus(paths, store);
+    const look = async (): Promise<Look> => {
+      const { status: value } = await branchStatus(store);
       const { loopState, iteration, currentItem, activeItems, backlogSummary, health } = value;
       return {
         value,

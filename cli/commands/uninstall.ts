@@ -13,13 +13,17 @@ export const uninstallCommand = defineCommand({
   async handler(args, out) {
     const { uninstall } = await import("../../services/install/uninstall.ts");
     const { requireMarker } = await import("../../services/store/settings.ts");
+    const { BacklogStore } = await import("../../services/backlog/store.ts");
+    const { resetRun } = await import("../../services/run/reset-run.ts");
     const paths = resolvePaths(args.path);
     const where = oneLine(paths.projectPath);
     requireMarker(paths);
     await confirm(
-      `Remove rauf's instructions and .rauf.json, with its options, from ${where}?`,
+      `Remove rauf's instructions, its workspaces and .rauf.json, with its options, from ${where}?`,
       args,
     );
+    // After a crash a workspace may hold edits that have no ref yet.
+    if (new BacklogStore(paths).isGuarded()) await resetRun(paths);
     const report = await uninstall(paths);
     printReport(out, report, [
       `Removed rauf from ${where}.`,

@@ -15,11 +15,11 @@ export interface Look {
 
 /** Shows one look, or with an interval goes on until nothing is live. Gives the last exit code. */
 export async function showLooks(
-  look: () => Look,
+  look: () => Look | Promise<Look>,
   out: Output,
   intervalMs?: number,
 ): Promise<number> {
-  let current = look();
+  let current = await look();
   if (intervalMs === undefined) {
     out.show(current.value, current.text);
     return current.exitCode;
@@ -27,7 +27,7 @@ export async function showLooks(
   const region =
     out.terminal && !out.json ? createLiveRegion(out, () => current.text().split("\n")) : undefined;
   const print = () => out.print(out.json ? JSON.stringify(current.value) : `${current.text()}\n`);
-  for (let shown: Look | undefined; current.live && !out.closed.aborted; current = look()) {
+  for (let shown: Look | undefined; current.live && !out.closed.aborted; current = await look()) {
     if (region) region.draw();
     else if (out.json || !isDeepStrictEqual(shown?.news, current.news)) print();
     shown = current;

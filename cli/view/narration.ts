@@ -3,10 +3,11 @@ import { formatCost, formatDuration } from "../../schemas/format.ts";
 import type { Tone } from "../../schemas/state-labels.ts";
 import { oneLine, plain, plural, dotted } from "../../schemas/text.ts";
 import { describeEvent } from "../../services/events/event-text.ts";
+import { failureExcerpt } from "../../services/events/failure-excerpt.ts";
 import type { Colors } from "../terminal/output.ts";
 import { paint } from "./tones.ts";
 
-const OUTPUT_LINES_SHOWN = 6;
+const OUTPUT_SHOWN = 500;
 const INDENT = " ".repeat("00:00:00 x ".length);
 
 /** The events that a person is told of without `--verbose`. */
@@ -21,6 +22,7 @@ const MARKS = new Map<LoopEvent["type"], [string, Tone]>([
   ["needs_human", ["?", "warning"]],
   ["llm_stuck_warning", ["!", "warning"]],
   ["usage_limit_hit", ["!", "warning"]],
+  ["backoff_start", ["…", "warning"]],
   ["sleep_start", ["…", "warning"]],
   ["sleep_end", ["●", "info"]],
   ["review_started", ["→", "info"]],
@@ -50,6 +52,7 @@ export function narrate(event: LoopEvent, colors: Colors, verbose = false): stri
   return [
     `${clock} ${paint(colors, tone, mark)} ${MARKS.has(event.type) ? first : colors.dim(first)}`,
     ...more.map((line) => INDENT + line),
+    ...notesOf(event).map((note) => INDENT + colors.yellow(`! ${oneLine(note)}`)),
     ...detailsOf(event).map((line) => INDENT + colors.dim(line)),
   ];
 }
@@ -57,6 +60,7 @@ export function narrate(event: LoopEvent, colors: Colors, verbose = false): stri
 function textOf(event: LoopEvent): string | undefined {
   // A notice may hold commands to paste, on lines of their own.
   if (event.type === "notice") return plain(event.message);
+  if (event.type === "item_completed") return describeEvent({ ...event, notes: undefined });
   if (event.type === "item_selected" && (event.attempt ?? 1) > 1) {
     return oneLine(`Item ${event.itemId}, attempt ${event.attempt}: ${event.title}`);
   }
@@ -64,7 +68,7 @@ function textOf(event: LoopEvent): string | undefined {
     const outcome = event.deferred ? "deferred" : "blocked";
     return oneLine(`Item ${event.itemId} ${outcome}: ${event.reason.split("\n", 1).join()}`, 1000);
   }
-  if (event.type === "item_retried" && "conflict" in event && event.conflict) {
+  if (event.type === "item_retried" && event.conflict) {
     return oneLine(`Item ${event.itemId} goes back to its agent: ${event.reason}`, 1000);
   }
   if (event.type !== "llm_tool_activity") return describeEvent(event);
@@ -72,22 +76,29 @@ function textOf(event: LoopEvent): string | undefined {
   return phase === "start" ? oneLine(`${itemId}: ${toolName} ${detail}`, 200) : undefined;
 }
 
+function notesOf(event: LoopEvent): string[] {
+  return event.type === "item_completed" ? (event.notes ?? []) : [];
+}
+
 function detailsOf(event: LoopEvent): string[] {
   switch (event.type) {
     case "item_completed":
       return [oneLine(event.summary ?? "", 300), landing(event)].filter(Boolean);
     case "item_blocked":
-      return quotedEnd(event.reason.split("\n").slice(1));
+      return quotedError(event.reason.split("\n").slice(1));
     case "item_retried":
-      return quotedEnd((event.stdoutTail ?? event.stderrTail ?? "").split("\n"));
+      return quotedError((event.stdoutTail ?? event.stderrTail ?? "").split("\n"));
     default:
       return [];
   }
 }
 
-function quotedEnd(lines: string[]): string[] {
-  const shown = lines.filter((line) => line.trim()).slice(-OUTPUT_LINES_SHOWN);
-  return shown.map((line) => `│ ${oneLine(line, 200)}`);
+function quotedError(lines: string[]): string[] {
+  const shown = failureExcerpt(lines.filter((line) => line.trim()).join("\n"), OUTPUT_SHOWN);
+  return shown
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => `│ ${oneLine(line, 200)}`);
 }
 
 function landing(event: EventOf<"item_completed">): string {

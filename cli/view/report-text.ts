@@ -1,11 +1,12 @@
 import type { ItemReport, Report } from "../../schemas/report.ts";
-import { oneLine, plain, plural, tailOf } from "../../schemas/text.ts";
+import { oneLine, plain, plural } from "../../schemas/text.ts";
 import type { Colors } from "../terminal/output.ts";
-import { table } from "../terminal/table.ts";
+import { reasonExcerpt } from "../../services/events/failure-excerpt.ts";
 import {
   closingFacts,
-  DONE_COLUMNS,
-  doneCells,
+  changeLines,
+  NOTES_HEADING,
+  notedItems,
   doneItems,
   effortText,
   progressText,
@@ -15,17 +16,19 @@ import { nextLines } from "./status-text.ts";
 import { paint, stateLabel } from "./tones.ts";
 
 const LISTED_IN_SUMMARY = 5;
-const REASON_LINES = 6;
+const REASON_LENGTH = 600;
 
 /** `rauf report`: every item. */
 export function reportText(report: Report, colors: Colors): string {
   const done = doneItems(report);
-  const rows = done.map((item) => [oneLine(item.id), ...doneCells(item), oneLine(item.title)]);
-  const heading = ["Item", ...DONE_COLUMNS, "Title"].map((cell) => colors.dim(cell));
   return paragraphs(
     headline(report, colors),
-    done.length > 0 ? [colors.green(`Done (${done.length})`), table([heading, ...rows])] : [],
-    ...unfinished(report, colors, Infinity),
+    ...unfinished(report, colors, { urgent: true, most: Infinity }),
+    notes(report, colors),
+    done.length > 0
+      ? [colors.green(`Done (${done.length})`), ...done.flatMap((item) => itemLines(item, colors))]
+      : [],
+    ...unfinished(report, colors, { urgent: false, most: Infinity }),
     ending(report, colors),
   );
 }
@@ -43,7 +46,9 @@ export function summaryText(report: Report, colors: Colors): string {
   const landed = `${colors.green(`The run landed ${plural(done.length, "item")}`)}, ${checked}: ${list}`;
   return paragraphs(
     [...headline(report, colors), ...(done.length > 0 ? [landed] : [])],
-    ...unfinished(report, colors, LISTED_IN_SUMMARY),
+    ...unfinished(report, colors, { urgent: true, most: LISTED_IN_SUMMARY }),
+    notes(report, colors),
+    ...unfinished(report, colors, { urgent: false, most: LISTED_IN_SUMMARY }),
     ending(report, colors),
   );
 }
@@ -54,42 +59,62 @@ function headline(report: Report, colors: Colors): string[] {
   return stoppedBecause ? [first, plain(stoppedBecause)] : [first];
 }
 
-function unfinished(report: Report, colors: Colors, most: number): string[][] {
-  return unfinishedGroups(report).map(({ heading, tone, items }) => [
+function unfinished(
+  report: Report,
+  colors: Colors,
+  { urgent, most }: { urgent: boolean; most: number },
+): string[][] {
+  return unfinishedGroups(report, { urgent }).map(({ heading, tone, items }) => [
     paint(colors, tone, `${heading} (${items.length})`),
     ...items.slice(0, most).flatMap((item) => itemLines(item, colors)),
     ...(items.length > most ? [colors.dim(`  … and ${items.length - most} more`)] : []),
   ]);
 }
 
+function notes(report: Report, colors: Colors): string[] {
+  const items = notedItems(report);
+  const lines = items.flatMap((item) =>
+    entry(
+      item,
+      (item.notes ?? []).map((note) => oneLine(note)),
+      colors,
+    ),
+  );
+  return items.length > 0 ? [colors.yellow(`${NOTES_HEADING} (${items.length})`), ...lines] : [];
+}
+
 function itemLines(item: ItemReport, colors: Colors): string[] {
-  const { id, title, reason, parkedRef, next, outcome } = item;
+  const { reason = "", parkedRef, next, outcome } = item;
   const effort = effortText(item);
   // What continues the others is said once: by their blocker, or by the last line.
   const own = outcome === "needs_human" || outcome === "blocked" || outcome === "deferred";
   const details = [
-    ...(outcome === "needs_human" ? linesOf(reason) : shortened(linesOf(reason))),
+    ...(outcome === "needs_human"
+      ? linesOf(reason)
+      : linesOf(reasonExcerpt(reason, REASON_LENGTH))),
+    ...changeLines(item),
     effort && colors.dim(effort),
     parkedRef && `${colors.dim("Its edits:")} git show ${oneLine(parkedRef)}`,
     own && next && `${colors.dim("Continue:")}  ${plain(next)}`,
   ];
+  return entry(
+    item,
+    details.flatMap((line) => line || []),
+    colors,
+  );
+}
+
+function entry({ id, title }: ItemReport, details: string[], colors: Colors): string[] {
   return [
     `  ${colors.bold(oneLine(id))}  ${oneLine(title)}`,
-    ...details.filter(Boolean).map((line) => `       ${line}`),
+    ...details.map((line) => `       ${line}`),
   ];
 }
 
-function linesOf(text = ""): string[] {
+function linesOf(text: string): string[] {
   return plain(text)
     .split("\n")
     .filter((line) => line.trim());
-}
-
-/** A failed verify's reason is a sentence and then its output, of which the end matters. */
-function shortened([first, ...output]: string[]): string[] {
-  if (first === undefined) return [];
-  const shown = output.slice(-REASON_LINES).map((line) => tailOf(line, 200));
-  return [first, ...(output.length > shown.length ? ["…"] : []), ...shown];
 }
 
 function ending(report: Report, colors: Colors): string[] {

@@ -1,4 +1,5 @@
 import { formatDuration, formatSpend, formatTime } from "../../schemas/format.ts";
+import { failedCount } from "../../schemas/item-facts.ts";
 import type { Report } from "../../schemas/report.ts";
 import { stageOf } from "../../schemas/state-labels.ts";
 import type { BacklogSummary, DerivedStatus } from "../../schemas/status.ts";
@@ -6,6 +7,7 @@ import { oneLine, plain, dotted } from "../../schemas/text.ts";
 import { formatWorked } from "../../schemas/timeline.ts";
 import type { BacklogPaths } from "../../services/store/paths.ts";
 import { nextSteps, stoppedBecause } from "../../services/report/next-steps.ts";
+import { elsewhereFacts } from "../../services/report/report-facts.ts";
 import type { Colors } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
 import { stateLabel } from "./tones.ts";
@@ -27,7 +29,8 @@ export function statusText(paths: BacklogPaths, status: DerivedStatus, colors: C
     ],
     [lock.alive ? "Wakes" : "Resets", sleepUntil && formatTime(sleepUntil)],
     ["Review", status.reviewPending && "pending"],
-    ["Branch", status.branch],
+    [status.elsewhere ? "Last run" : "Branch", status.branch],
+    ...elsewhereFacts(status),
     ["Cost", formatSpend(status, status.costIsEstimate)],
   ];
   return [
@@ -46,15 +49,16 @@ export function statusText(paths: BacklogPaths, status: DerivedStatus, colors: C
 }
 
 export function backlogText(summary: BacklogSummary): string {
-  const { done, total, inProgress, pending, blocked, needsHuman, deferred } = summary;
+  const { done, total, inProgress, pending, needsHuman, deferred, rejected = 0 } = summary;
   const counted = (count: number, what: string) => count > 0 && `${count} ${what}`;
   return dotted(
     `${done}/${total} done`,
     counted(inProgress, "in progress"),
     counted(pending, "pending"),
     counted(needsHuman, "awaiting an answer"),
-    counted(blocked - needsHuman - deferred, "blocked"),
+    counted(failedCount(summary), "blocked"),
     counted(deferred, "deferred"),
+    counted(rejected, "rejected"),
   );
 }
 

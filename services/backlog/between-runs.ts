@@ -8,17 +8,21 @@ import type { BacklogStore } from "./store.ts";
  * items to recover and to review.
  */
 export async function betweenRuns<T>(store: BacklogStore, task: () => Promise<T>): Promise<T> {
+  assertNoCrash(store);
+  const lock = acquireRunLock(store.paths);
+  try {
+    return await task();
+  } finally {
+    lock.release();
+  }
+}
+
+export function assertNoCrash(store: BacklogStore): void {
   const { paths } = store;
   if (store.isGuarded() && !inspectLock(paths).alive) {
     throw new RaufError(
       "CONFLICT",
       `The last run of this backlog has crashed.\nContinue it: ${commandFor(paths, "resume")}\nOr clear it: ${commandFor(paths, "reset")}`,
     );
-  }
-  const lock = acquireRunLock(paths);
-  try {
-    return await task();
-  } finally {
-    lock.release();
   }
 }

@@ -8,6 +8,7 @@ const RUNNER_FIELDS = [
   "needsHuman",
   "deferred",
   "rejected",
+  "rejectedAt",
   "parkedWork",
 ] as const;
 

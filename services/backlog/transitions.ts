@@ -8,7 +8,7 @@ const ALLOWED: Record<ItemStatus, ItemStatus[]> = {
   done: ["pending"],
 };
 
-type Block = Pick<Item, "blockedReason" | "needsHuman" | "deferred" | "rejected">;
+type Block = Pick<Item, "blockedReason" | "needsHuman" | "deferred" | "rejected" | "rejectedAt">;
 
 /** The item in another status, without the fields that belonged to the old one. */
 export function withStatus(item: Item, status: ItemStatus, block: Block = {}): Item {
@@ -32,11 +32,19 @@ export function withStatus(item: Item, status: ItemStatus, block: Block = {}): I
       answeredQuestion: _question,
       earlierAnswers: _earlier,
       parkedWork: _work,
+      rejectedAt: _rejectedAt,
       ...finished
     } = rest;
     return { ...finished, status, completedAt: new Date().toISOString() };
   }
   return { ...rest, status, ...(item.completedAt ? { completedAt: null } : {}), ...block };
+}
+
+/** It stays blocked until a human unblocks it by its id. */
+export function asRejected(item: Item, blockedReason: string): Item {
+  const pending = item.status === "pending" ? item : withStatus(item, "pending");
+  const rejectedAt = new Date().toISOString();
+  return withStatus(pending, "blocked", { blockedReason, rejected: true, rejectedAt });
 }
 
 export function findItem(backlog: Backlog, id: string): Item {

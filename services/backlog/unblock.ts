@@ -1,5 +1,7 @@
 import type { Backlog, Item } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
+import { isRejected } from "../../schemas/item-facts.ts";
+import { followGit } from "./landed/follow-git.ts";
 import type { BacklogStore } from "./store.ts";
 import { changeItem, findItem, mapItems, withStatus } from "./transitions.ts";
 
@@ -26,13 +28,15 @@ export function withAnswer(backlog: Backlog, id: string, text: string): Backlog 
   });
 }
 
-/** Returns one blocked item to pending, or all of them. */
+/** Returns one blocked item to pending, or all that were not rejected. */
 export async function unblockItems(store: BacklogStore, id?: string) {
   const unblockedIds: string[] = [];
+  if (id !== undefined) await followGit(store);
   await store.update((backlog) => {
     if (id !== undefined) assertBlocked(findItem(backlog, id), "unblocked");
     return mapItems(backlog, (item) => {
-      if (item.status !== "blocked" || item.id !== (id ?? item.id)) return item;
+      const isMeant = id === undefined ? !isRejected(item) : item.id === id;
+      if (item.status !== "blocked" || !isMeant) return item;
       unblockedIds.push(item.id);
       return withStatus(item, "pending");
     });

@@ -1,19 +1,25 @@
+import { doneTest, eligibleItems } from "../../machines/loop/scheduler.ts";
 import type { Item } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
 import type { LockSummary } from "../../schemas/status.ts";
 import { plural } from "../../schemas/text.ts";
 import { canonicalProvider } from "../agent/agent-choice.ts";
 import { valueOrFault } from "../agent/list-agents.ts";
+import { archivedIds } from "../backlog/archive.ts";
+import { describeVerdicts, withoutElsewhere, withVerdicts } from "../backlog/landed/follow-git.ts";
+import { askGit } from "../backlog/landed/verdicts.ts";
 import { BacklogStore } from "../backlog/store.ts";
+import { atRest } from "../backlog/transitions.ts";
 import { assertRunnable } from "../backlog/validate.ts";
 import { gitProblems } from "../landing/readiness.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { requireMarker } from "../store/settings.ts";
 import { resolveOptions } from "../run/options.ts";
-import { inspectLock } from "../store/run-lock.ts";
+import { acquireRunLock, inspectLock } from "../store/run-lock.ts";
 import { sandboxStatus } from "../workspace/sandbox/status.ts";
 import { checkAgents } from "./agents.ts";
 import { type Check, examine, type Finding, ok, problem, warning } from "./check.ts";
+import { checkCommitMessages } from "./commit-messages.ts";
 import { checkVerifyCommand } from "./verify-command.ts";
 
 /** Everything that would stop or weaken a run, each with its fix. It changes nothing in the checkout. */
@@ -34,13 +40,15 @@ export async function diagnose(
     examine("project", () => [
       found instanceof RaufError ? problem(found.message) : ok(paths.marker),
     ]),
-    examine("backlog", () => {
+    examine("backlog", async () => {
       if (backlog instanceof RaufError)
         return found instanceof RaufError && found.code === "NOT_INSTALLED"
           ? []
           : [problem(backlog.message)];
       assertRunnable(backlog, paths);
-      return [checkItems(paths, items)];
+      const verdicts = await askGit(paths, items);
+      const here = withoutElsewhere(withVerdicts(backlog, verdicts).items, verdicts);
+      return [checkItems(paths, here), ...describeVerdicts(verdicts).map(warning)];
     }),
     examine("agent", () => checkAgents(marker, options(), items, paths.projectPath)),
     examine("verify", async () =>
@@ -58,7 +66,20 @@ export async function diagnose(
     }),
     examine("lock", () => [checkLock(paths, lock)]),
   ]);
-  return checks.flat();
+  // Alone, since it has the lock and the workspace that verify had.
+  const messages = await examine("git", () => {
+    if (!marker || !paths.checkout || lock.present) return [];
+    const { release } = acquireRunLock(paths);
+    return checkCommitMessages(paths, marker, options()).finally(release);
+  });
+  return checks.toSpliced(1, 0, messages).flat();
+}
+
+/** Whether a run would find an item to start. */
+export async function hasWork(store: BacklogStore): Promise<boolean> {
+  const verdicts = await askGit(store.paths, store.read().items);
+  const items = withoutElsewhere(atRest(withVerdicts(store.read(), verdicts)).items, verdicts);
+  return eligibleItems(items, doneTest(items, archivedIds(store.paths)), 1).length > 0;
 }
 
 async function checkGit(paths: BacklogPaths, lock: LockSummary): Promise<Finding[]> {

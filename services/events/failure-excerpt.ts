@@ -31,6 +31,12 @@ export function failureExcerpt(output: string, limit: number): string {
   return `${head}\n…\n${tail}`;
 }
 
+/** The same for an item's reason, which is a sentence and then any output. */
+export function reasonExcerpt(reason: string, limit: number): string {
+  const [sentence = "", ...output] = reason.split("\n").filter((line) => line.trim());
+  return `${sentence}\n${failureExcerpt(output.join("\n"), limit)}`.trim();
+}
+
 function firstError(lines: string[]): number {
   const failure = lines.findIndex((line) => FAILURE.test(line));
   const error = lines.findIndex(

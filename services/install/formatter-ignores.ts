@@ -1,6 +1,6 @@
 import { MARKS } from "../../artifacts/blocks.ts";
 import { listDirectory } from "../system/files.ts";
-import { BIOME_FILES, withBiomeOverride, withoutBiomeOverride } from "./biome-override.ts";
+import { BIOME_FILES, withBiomeOverride, withoutBiomeOverride } from "../store/biome-override.ts";
 import type { FilePlan } from "./file-plan.ts";
 import { withBlock, withoutBlock } from "../store/managed-text.ts";
 

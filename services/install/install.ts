@@ -14,6 +14,7 @@ import { VERSION } from "../system/version.ts";
 import { detectChecks } from "./detect/detect-profile.ts";
 import type { Commands } from "./detect/detected.ts";
 import { bytesOf, FilePlan, type InstallAction } from "./file-plan.ts";
+import { assertCanBeLocal, hideFromGit } from "./local.ts";
 import { planArtifacts } from "./plan-artifacts.ts";
 import { hasOwnVerify, withCommands } from "./profile.ts";
 
@@ -21,6 +22,8 @@ export interface InstallRequest {
   commands?: Commands;
   agent?: string;
   providerConfig?: ProviderConfig;
+  /** Keeps all of rauf out of the repository. */
+  local?: boolean;
   /** For a new backlog. */
   name?: string;
   description?: string;
@@ -35,7 +38,8 @@ export interface InstallationReport {
 }
 
 /** Sets a project up. Where it is set up already, only what the request names is changed. */
-export function install(paths: BacklogPaths, request: InstallRequest = {}) {
+export async function install(paths: BacklogPaths, request: InstallRequest = {}) {
+  if (request.local) await assertCanBeLocal(paths);
   return applying(paths, () => {
     const known = readMarker(paths) ?? newMarker();
     const { verify, stack = "unknown" } = known.profile ?? {};
@@ -44,11 +48,11 @@ export function install(paths: BacklogPaths, request: InstallRequest = {}) {
       { ...known.profile, ...detected?.profile },
       request.commands ?? {},
     );
-    const marker = withAgent({ ...known, profile }, request);
-    const { plan, report } = planInstallation(paths, marker, request);
+    const marker = withAgent({ ...known, profile, ...(request.local && { local: true }) }, request);
+    const { report, ...planned } = planInstallation(paths, marker, request);
     // The reasons may not hold for commands that the user has given.
     const notes = detected && profile.verify === detected.profile.verify ? detected.notes : [];
-    return { plan, report: { ...report, warnings: [...notes, ...report.warnings] } };
+    return { ...planned, report: { ...report, warnings: [...notes, ...report.warnings] } };
   });
 }
 
@@ -71,7 +75,8 @@ export function previewUpdate(paths: BacklogPaths): InstallationReport {
 
 function applying(paths: BacklogPaths, makePlan: () => ReturnType<typeof planInstallation>) {
   return betweenRuns(new BacklogStore(paths), async () => {
-    const { plan, report } = makePlan();
+    const { plan, marker, report } = makePlan();
+    if (marker.local) hideFromGit(paths, marker);
     plan.apply();
     return report;
   });
@@ -106,7 +111,11 @@ function planInstallation(paths: BacklogPaths, marker: Marker, request: InstallR
   );
   const profile = marker.profile ?? {};
   const warnings = [...plan.warnings, ...advice(paths, profile)];
-  return { plan, report: { projectName, projectPath, actions: plan.actions, profile, warnings } };
+  return {
+    plan,
+    marker,
+    report: { projectName, projectPath, actions: plan.actions, profile, warnings },
+  };
 }
 
 function withAgent(marker: Marker, { agent, providerConfig }: InstallRequest): Marker {

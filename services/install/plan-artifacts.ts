@@ -43,7 +43,11 @@ export function planArtifacts(plan: FilePlan, marker: Marker): Record<string, st
   plan.edit(SCHEMA.file, SCHEMA.detail, (before) =>
     keepingLineEndings(before, formatJson(jsonSchemaOf(backlogSchema, "rauf backlog"))),
   );
+  if (!marker.local) planSharedFiles(plan, marker);
+  return hashes;
+}
 
+function planSharedFiles(plan: FilePlan, marker: Marker): void {
   const merge = (file: string, detail: string, marks: Marks, body: string) =>
     plan.edit(file, detail, (before) => withBlock(before, marks, body), "merged");
   merge("AGENTS.md", NOTE, MARKS.agents, AGENT_NOTE);
@@ -57,7 +61,6 @@ export function planArtifacts(plan: FilePlan, marker: Marker): Record<string, st
   }
   plan.edit(".gitignore", IGNORES, (before) => withIgnores(before, marker), "merged");
   planFormatterIgnores(plan);
-  return hashes;
 }
 
 /** Plans the removal of the same. Whatever the user wrote stays. */

@@ -5,9 +5,10 @@ import { shellWord } from "../../schemas/text.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { git, tryGit } from "../git/git.ts";
+import { defaultBranches } from "./default-branch.ts";
 import { gitIn, notReady } from "./readiness.ts";
 
-const PROTECTED_BRANCHES = ["main", "master"];
+const REMOTE_PATIENCE_MS = 5000;
 
 /** The branch that a new run works on. It is the current one, or does not exist yet. */
 export async function chooseBranch(
@@ -30,14 +31,16 @@ export async function chooseBranch(
       `The branch ${createBranch} exists already. Choose another name, or run: ${gitIn(checkout)} switch ${shellWord(createBranch)}`,
     );
   }
-  if (force || createBranch !== undefined || !PROTECTED_BRANCHES.includes(current)) return current;
+  if (force || createBranch !== undefined) return current;
+  if (!(await defaultBranches(checkout)).includes(current)) return current;
 
   const folder = paths.root === paths.stateDir ? "" : path.basename(paths.root);
   const words = `${folder} ${new Date().toISOString().slice(0, 10)}`.match(/[\p{L}\d]+/gu) ?? [];
+  const taken = await namesInUse(top);
   // git cannot have both a branch `rauf` and branches under `rauf/`.
-  const stem = `rauf${(await exists("rauf")) ? "-" : "/"}${words.join("-")}`;
+  const stem = `rauf${taken.has("rauf") ? "-" : "/"}${words.join("-")}`;
   let name = stem;
-  for (let number = 2; await exists(name); number++) name = `${stem}-${number}`;
+  for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
   return name;
 }
 
@@ -54,5 +57,20 @@ export function leftTheBranch(checkout: Checkout, branch: string, paths?: Backlo
   const forget = paths ? `\nOr park its work and forget it: ${commandFor(paths, "reset")}` : "";
   return notReady(
     `The checkout is no longer on the run's branch. Run: ${gitIn(checkout)} switch ${shellWord(branch)}${forget}`,
+  );
+}
+
+/** The branches here and on the remotes. A remote that does not answer counts with those it was last seen to have. */
+async function namesInUse(top: string): Promise<Set<string>> {
+  const remotes = (await git(top, ["remote"])).split("\n").filter(Boolean);
+  const lists = await Promise.all([
+    tryGit(top, ["for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes"]),
+    ...remotes.map((remote) =>
+      tryGit(top, ["ls-remote", "--heads", "--", remote], { timeoutMs: REMOTE_PATIENCE_MS }),
+    ),
+  ]);
+  const refs = lists.map(({ stdout }) => stdout).join("\n");
+  return new Set(
+    [...refs.matchAll(/refs\/(?:heads|remotes\/[^/]+)\/(.+)/g)].map(([, name = ""]) => name),
   );
 }

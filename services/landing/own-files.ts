@@ -45,13 +45,18 @@ export async function commitOwnFiles(paths: BacklogPaths, checkout: Checkout, me
 }
 
 /** Hides the runtime files from git, and so from `git add` and `git stash`. */
-export async function excludeRuntimeFiles({ commonDir }: Checkout): Promise<void> {
+export async function excludeRuntimeFiles(checkout: Checkout): Promise<void> {
+  exclude(checkout, "rauf's runtime files", RUNTIME_IGNORES);
+}
+
+/** Adds the lines that it lacks to the ignore file of this clone alone. */
+export function exclude({ commonDir }: Checkout, heading: string, wanted: string[]): void {
   const file = path.join(commonDir, "info", "exclude");
   const lines = (readText(file) ?? "").split("\n");
-  const missing = RUNTIME_IGNORES.filter((line) => !lines.includes(line));
+  const missing = wanted.filter((line) => !lines.includes(line));
   if (missing.length === 0) return;
   mkdirSync(path.dirname(file), { recursive: true });
-  appendFileSync(file, `\n# rauf's runtime files\n${missing.join("\n")}\n`);
+  appendFileSync(file, `\n# ${heading}\n${missing.join("\n")}\n`);
 }
 
 /** Whether rauf has a backlog in this file, as opposed to a file that only shares the name. */

@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { RaufError } from "../../schemas/error.ts";
-import { shellWord, someOf } from "../../schemas/text.ts";
+import { oneLine, shellWord, someOf } from "../../schemas/text.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { tryGit } from "../git/git.ts";
+import { isOn, readSettings } from "../git/settings.ts";
 import { usersChanges } from "./own-files.ts";
 import { type Status, statusOf } from "../git/status.ts";
+
+const SIGNING_PATIENCE_MS = 60_000;
 
 /** The files by which git knows that an operation is under way, and the command that it belongs to. */
 const OPERATIONS = {
@@ -26,7 +29,7 @@ export async function gitProblems(paths: BacklogPaths): Promise<RaufError[]> {
     await oldGit(checkout),
     unfinishedOperation(checkout),
     detachedHead(checkout, state),
-    await missingIdentity(checkout),
+    (await missingIdentity(checkout)) ?? (await brokenSigning(checkout)),
     modifiedFiles(checkout, await usersChanges(paths, checkout, state)),
   ];
   return problems.filter((problem) => problem !== undefined);
@@ -69,6 +72,19 @@ export async function missingIdentity(checkout: Checkout): Promise<RaufError | u
   if ((await Promise.all([knows("AUTHOR"), knows("COMMITTER")])).every(Boolean)) return undefined;
   return notReady(
     'git has no identity to commit with. Run:\n  git config --global user.name "Your Name"\n  git config --global user.email you@example.com',
+  );
+}
+
+/** Signs a commit that is on no branch. That also has the key unlocked while its owner is still there. */
+export async function brokenSigning(checkout: Checkout): Promise<RaufError | undefined> {
+  if (!isOn(await readSettings(checkout), "commit.gpgsign")) return undefined;
+  const { stdout: tree } = await tryGit(checkout.top, ["mktree"], { input: "" });
+  const sign = ["commit-tree", "--gpg-sign", "-m", "Try the key", tree];
+  const { ok, stderr } = await tryGit(checkout.top, sign, { timeoutMs: SIGNING_PATIENCE_MS });
+  if (ok) return undefined;
+  return notReady(
+    `git cannot sign a commit, so no item could land: ${oneLine(stderr, 500) || "the key did not answer"}\n` +
+      `Unlock or repair the key, or stop signing here: ${gitIn(checkout)} config commit.gpgSign false`,
   );
 }
 

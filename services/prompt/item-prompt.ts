@@ -86,7 +86,7 @@ export function followUpPrompt(news: News): string {
 export function describeItem(item: Item): string {
   const { title, description, acceptanceCriteria, notes, ...rest } = item;
   const { humanAnswer: _a, answeredQuestion: _q, status: _s, completedAt: _c, ...stored } = rest;
-  const { earlierAnswers: _e, parkedWork: _p, rework: _r, ...fields } = stored;
+  const { earlierAnswers: _e, parkedWork: _p, rework: _r, rejectedAt: _j, ...fields } = stored;
   const criteria = acceptanceCriteria.map((criterion) => `- ${criterion}`).join("\n");
   return [
     `### ${item.id}: ${title}`,
@@ -105,7 +105,7 @@ export function describeItem(item: Item): string {
 function feedbackOn(item: Item): string[] {
   const rework = openRework(item);
   const commit = rework[0]?.commit;
-  const landed = `This item has landed once, as commit ${commit}: see \`git show ${commit}\`. Change the code as it is now, so that it meets this feedback.`;
+  const landed = `This item has landed before${item.rejectedAt ? " and was reverted" : ""}, as commit ${commit}: see \`git show ${commit}\`. Change the code as it is now, so that it meets this feedback.`;
   return [...(commit ? [landed] : []), ...rework.map(({ feedback }) => feedback)];
 }
 

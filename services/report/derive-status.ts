@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
+import type { Item } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
-import { summarize } from "../../schemas/item-facts.ts";
+import { awaitsHuman, summarize } from "../../schemas/item-facts.ts";
 import { isLive, iterationStatusSchema, loopStateSchema } from "../../schemas/state.ts";
 import {
   type DerivedLoopState,
@@ -18,8 +19,13 @@ import { type KnownState, stateFromLog } from "./status-from-log.ts";
 
 const FRESH_SECONDS = 60;
 
+type Source = Pick<BacklogStore, "read">;
+
 /** The status of a backlog, from its files alone. A caller that asks often passes its own store. */
-export function deriveStatus(paths: BacklogPaths, store = new BacklogStore(paths)): DerivedStatus {
+export function deriveStatus(
+  paths: BacklogPaths,
+  store: Source = new BacklogStore(paths),
+): DerivedStatus {
   const first = observe(paths);
   // A run that ended between the two reads of `observe` would look like a crash.
   const { state, stateSource, lock, crashed } = first.crashed ? observe(paths) : first;
@@ -39,7 +45,7 @@ export function deriveStatus(paths: BacklogPaths, store = new BacklogStore(paths
   }
   return {
     statusSchemaVersion: "1",
-    loopState: installed ? (failed ? "ERROR" : loopStateOf(state)) : "NOT_INSTALLED",
+    loopState: installed ? (failed ? "ERROR" : stateFor(items, state)) : "NOT_INSTALLED",
     stateSource,
     iteration: state?.iteration ?? null,
     maxIterations: state?.maxIterations ?? null,
@@ -90,13 +96,21 @@ function elapsedIn(paths: BacklogPaths, state: KnownState | undefined, live: boo
   return { elapsed: Math.floor(workedMs(worked) / 1000), endUnknown: worked.endUnknown };
 }
 
+/** The backlog travels with the branch, and the run's files do not. */
+function stateFor(items: Item[], state: KnownState | undefined): DerivedLoopState {
+  const completed = new Set(state?.status === "complete" ? state.completedItems : []);
+  const isOutdated = items.some(({ id, status }) => status === "pending" && completed.has(id));
+  if (!isOutdated) return loopStateOf(state);
+  return items.some(awaitsHuman) ? "PAUSED_HUMAN" : "IDLE";
+}
+
 export function loopStateOf(state: KnownState | undefined): DerivedLoopState {
   if (state?.status === "starting") return "RUNNING";
   return derivedLoopStateSchema.parse(state?.status.toUpperCase() ?? "IDLE");
 }
 
 /** No backlog and no trace of a run is a mistake in the command, not a state of the loop. */
-function readItems(store: BacklogStore, mustExist: boolean) {
+function readItems(store: Source, mustExist: boolean) {
   try {
     return { items: store.read().items };
   } catch (error) {

@@ -1,3 +1,4 @@
+import { failedCount } from "../../schemas/item-facts.ts";
 import type { DerivedStatus } from "../../schemas/status.ts";
 
 /** The exit code of `loop run`, `resume` and `status`. */
@@ -6,7 +7,7 @@ export function exitCodeOf({ loopState, backlogSummary }: DerivedStatus): number
     case "IDLE":
     case "COMPLETE":
     case "PAUSED":
-      return backlogSummary.blocked > backlogSummary.needsHuman + backlogSummary.deferred ? 5 : 0;
+      return failedCount(backlogSummary) > 0 ? 5 : 0;
     case "NOT_INSTALLED":
       return 0;
     case "ERROR":

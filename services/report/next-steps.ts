@@ -3,6 +3,7 @@ import { formatTime } from "../../schemas/format.ts";
 import type { DerivedStatus } from "../../schemas/status.ts";
 import { shellWord } from "../../schemas/text.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
+import { gitIn } from "../landing/readiness.ts";
 import { readRun } from "../events/read-run.ts";
 
 /** What a person would do now, the most useful first. */
@@ -11,7 +12,11 @@ export function nextSteps(paths: BacklogPaths, status: DerivedStatus): Report["n
     what,
     command: commandFor(paths, verb, ...rest),
   });
-  const { pending, inProgress, blocked, deferred, total } = status.backlogSummary;
+  const { inProgress, deferred, total, rejected = 0 } = status.backlogSummary;
+  const blocked = status.backlogSummary.blocked - rejected;
+  const { elsewhere = [] } = status;
+  const pending =
+    status.backlogSummary.pending - elsewhere.flatMap(({ itemIds }) => itemIds).length;
   const report = step(blocked > 0 ? "See what is left, and why" : "See what was done", "report");
   if (status.lock.alive) return [step("Watch it", "follow"), step("Stop it", "loop stop")];
   switch (status.loopState) {
@@ -27,7 +32,13 @@ export function nextSteps(paths: BacklogPaths, status: DerivedStatus): Report["n
       break;
     default:
   }
-  if (pending + inProgress + deferred === 0 && !status.reviewPending) return [report];
+  if (pending + inProgress + deferred === 0 && !status.reviewPending) {
+    const merges = elsewhere.map(({ branch }) => ({
+      what: "Bring that work here",
+      command: `${gitIn({ top: paths.projectPath })} merge ${shellWord(branch)}`,
+    }));
+    return [...merges, report];
+  }
   if (status.loopState === "IDLE") return [step("Start the loop", "loop run")];
   const waits = status.sleepUntil && Date.parse(status.sleepUntil) > Date.now();
   return [

@@ -1,10 +1,12 @@
 import type { ItemReport, Report } from "../../schemas/report.ts";
 import { STATE_LABELS } from "../../schemas/state-labels.ts";
-import { fenced, oneLine, plain, tailOf } from "../../schemas/text.ts";
+import { fenced, oneLine, plain } from "../../schemas/text.ts";
+import { reasonExcerpt } from "../events/failure-excerpt.ts";
 import {
   closingFacts,
-  DONE_COLUMNS,
-  doneCells,
+  changeLines,
+  NOTES_HEADING,
+  notedItems,
   doneItems,
   effortText,
   progressText,
@@ -13,41 +15,50 @@ import {
 
 /** The report for a pull request. Its commands are for the project folder, wherever that is. */
 export function reportMarkdown(report: Report, projectPath: string): string {
-  const done = doneItems(report);
+  const unfinished = (urgent: boolean) =>
+    unfinishedGroups(report, { urgent }).flatMap(({ heading, items }) =>
+      section(heading, items, (item) => listEntry(item, projectPath)),
+    );
   const { label } = STATE_LABELS[report.status.loopState];
-  const columns = ["Item", "Title", ...DONE_COLUMNS];
-  const rows = [columns, columns.map(() => "---"), ...done.map(doneRow)];
   return [
     `## ${escape(report.project) || "Backlog"}`,
     `**${label}** · ${escape(progressText(report))}`,
     report.stoppedBecause && codeBlock(report.stoppedBecause),
-    done.length > 0 && `### Done (${done.length})`,
-    done.length > 0 && rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n"),
-    ...unfinishedGroups(report).flatMap(({ heading, items }) => [
-      `### ${heading} (${items.length})`,
-      items.map((item) => listEntry(item, projectPath)).join("\n"),
-    ]),
+    ...unfinished(true),
+    ...section(NOTES_HEADING, notedItems(report), (item) => listed(item, "", item.notes ?? [])),
+    ...section("Done", doneItems(report), (item) =>
+      listed(item, effortText(item), changeLines(item)),
+    ),
+    ...unfinished(false),
     ...closingFacts(report).map(([name, text]) => `**${name}:** ${escape(text)}`),
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
-function doneRow(item: ItemReport): string[] {
-  const summary = item.summary ? `<br>${escape(item.summary)}` : "";
-  return [escape(item.id), escape(item.title) + summary, ...doneCells(item).map(escape)];
+function section(
+  heading: string,
+  items: ItemReport[],
+  entry: (item: ItemReport) => string,
+): string[] {
+  return items.length > 0 ? [`### ${heading} (${items.length})`, items.map(entry).join("\n")] : [];
+}
+
+/** The lines follow a break, since at the start of a line a number or a dash is markup. */
+function listed({ id, title }: ItemReport, aside: string, lines: string[]): string {
+  const head = `- **${escape(id)}** ${escape(title)}${aside && ` (${escape(aside)})`}`;
+  return [head, ...lines.map(escape)].join("<br>");
 }
 
 function listEntry(item: ItemReport, projectPath: string): string {
-  const effort = effortText(item);
-  const head = `- **${escape(item.id)}** ${escape(item.title)}${effort && ` (${escape(effort)})`}`;
+  const head = listed(item, effortText(item), changeLines(item));
   if (item.outcome === "stuck") return `${head}. ${escape(item.reason ?? "")}`;
   const commands = [
     item.parkedRef && `git show ${item.parkedRef}`,
     item.outcome !== "pending" && item.next,
   ];
   const blocks = [
-    item.reason && tailOf(item.reason, 2000),
+    item.reason && reasonExcerpt(item.reason, 2400),
     commands.filter(Boolean).join("\n").replaceAll(projectPath, "."),
   ];
   return [

@@ -98,7 +98,7 @@ test("an earlier item with the same id lends nothing, and git has the commit tha
   const commitSha = commit(".rauf");
   commit("specs/x/.rauf");
   const { items } = await buildReport(resolvePaths(project.dir));
-  expect(items[0]).toEqual({ id: "001", title: "Another", outcome: "done", commitSha });
+  expect(items[0]).toEqual({ id: "001", title: "Another", outcome: "done", commitSha, files: [] });
   expect(items[1]).not.toHaveProperty("attempts");
 });
 

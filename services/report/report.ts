@@ -1,70 +1,78 @@
+import type { Item } from "../../schemas/backlog.ts";
+import { openRework } from "../../schemas/item-facts.ts";
 import type { ItemReport, Report } from "../../schemas/report.ts";
+import type { DerivedStatus } from "../../schemas/status.ts";
 import { archivedIds } from "../backlog/archive.ts";
+import { readItemCommits } from "../backlog/item-commits.ts";
+import { withoutElsewhere } from "../backlog/landed/follow-git.ts";
 import { BacklogStore } from "../backlog/store.ts";
+import { branchStart } from "../landing/default-branch.ts";
 import { listParked, workOf } from "../store/parked.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
-import { deriveStatus } from "./derive-status.ts";
-import { findCommits } from "../backlog/item-commits.ts";
+import { branchStatus } from "./branch-status.ts";
+import { commitFacts } from "./commit-facts.ts";
 import { nextSteps, stoppedBecause } from "./next-steps.ts";
-import { attemptsOn, effortOf, logsAbout, readHistory } from "./run-history.ts";
+import {
+  attemptsOn,
+  effortOf,
+  type History,
+  logsAbout,
+  notesOn,
+  readHistory,
+} from "./run-history.ts";
 import { explainUnfinished } from "./unfinished.ts";
 
 interface ReportOptions {
   /** Makes it a report of the last run, without the items that were done before it. */
   lastRun?: boolean;
+  /** Also lists the items that were done before this branch began, or on another. */
+  everyItem?: boolean;
   store?: BacklogStore;
 }
 
-/** The backlog says what is done, the event logs what it took, and git where unfinished work is. */
+/** git and the backlog say what is done, and the event logs what it took. */
 export async function buildReport(
   paths: BacklogPaths,
-  { lastRun, store = new BacklogStore(paths) }: ReportOptions = {},
+  { lastRun, everyItem, store = new BacklogStore(paths) }: ReportOptions = {},
 ): Promise<Report> {
-  const backlog = store.read();
-  const status = deriveStatus(paths, store);
-  const logs = lastRun ? [paths.eventsLog] : logsAbout(paths, backlog.items);
-  const history = readHistory(logs, status.lock.alive);
-  const standings = explainUnfinished(paths, backlog.items);
-  const unlogged = backlog.items.filter(
-    (item) => item.status === "done" && !attemptsOn(item, history).at(-1)?.landed?.commitSha,
-  );
-  const [parked, commits] = await Promise.all([
+  const { status, verdicts, read } = await branchStatus(store);
+  const backlog = read();
+  const standings = explainUnfinished(paths, backlog.items, status.elsewhere);
+  const [parked, commitsOf, isFromBefore] = await Promise.all([
     standings.size > 0 ? listParked(paths) : [],
-    findCommits(paths, lastRun ? [] : unlogged),
+    commitFacts(paths, backlog.items),
+    everyItem ? () => false : fromBeforeTest(paths, backlog.items),
   ]);
+  const here = everyItem ? backlog.items : withoutElsewhere(backlog.items, verdicts);
+  const items = here.filter((item) => item.status !== "done" || !isFromBefore(item));
+  const history = readHistory(
+    lastRun ? [paths.eventsLog] : logsAbout(paths, items),
+    status.lock.alive,
+  );
 
-  const listed = backlog.items.flatMap((item): ItemReport[] => {
-    const { id, title } = item;
+  const listed = items.flatMap((item): ItemReport[] => {
     const attempts = attemptsOn(item, history);
     const effort = effortOf(attempts);
-    const standing = standings.get(id);
-    if (standing) {
-      const parkedRef = workOf(item, parked)?.ref;
-      const reason = standing.reason ?? attempts.at(-1)?.reason;
-      const taken = status.lock.alive && item.status !== "blocked" && standing.outcome !== "stuck";
-      const next = taken ? undefined : standing.next;
-      return [{ id, title, ...standing, reason, next, parkedRef, ...effort }];
-    }
-    const commitSha = effort?.commitSha ?? commits.get(id);
-    return lastRun && !effort ? [] : [{ id, title, outcome: "done", ...effort, commitSha }];
+    const commits = commitsOf(item);
+    const facts = {
+      id: item.id,
+      title: item.title,
+      ...effort,
+      ...commits,
+      summary: effort?.summary ?? commits.summary,
+      notes: notesOn(item, history),
+      feedback: item.rework && openRework(item).map(({ feedback }) => feedback),
+    };
+    const standing = standings.get(item.id);
+    if (!standing) return lastRun && !effort ? [] : [{ ...facts, outcome: "done" }];
+    const reason = standing.reason ?? attempts.at(-1)?.reason;
+    const taken = status.lock.alive && item.status !== "blocked" && standing.outcome !== "stuck";
+    const next = taken ? undefined : standing.next;
+    return [{ ...facts, ...standing, reason, next, parkedRef: workOf(item, parked)?.ref }];
   });
-  // A resume may have swept the items that the night's first run finished.
-  const ids = new Set(backlog.items.map(({ id }) => id));
-  const gone = [...history.items].filter(
-    ([id, attempts]) => attempts.at(-1)?.landed && !ids.has(id),
-  );
-  const archived = gone.length > 0 ? archivedIds(paths) : undefined;
-  const swept = gone
-    .filter(([id]) => archived?.has(id))
-    .map(([id, attempts]): ItemReport => {
-      return { id, title: attempts.at(-1)?.title ?? "", outcome: "done", ...effortOf(attempts) };
-    });
-
-  const question = listed.find(({ outcome }) => outcome === "needs_human");
-  const answer = question?.next && { what: `Answer ${question.id}`, command: question.next };
-  // Whoever reads the whole report has no use for the advice to read it.
-  const steps = nextSteps(paths, status).filter(
-    ({ command }) => lastRun || command !== commandFor(paths, "report"),
+  const swept = sweptItems(paths, backlog.items, history).filter(
+    ({ id }) =>
+      !isFromBefore({ id, completedAt: history.items.get(id)?.at(-1)?.landed?.timestamp }),
   );
 
   return {
@@ -74,6 +82,47 @@ export async function buildReport(
     totals: history.totals,
     review: history.review,
     items: [...swept, ...listed],
-    next: answer && status.loopState === "PAUSED_HUMAN" ? [answer] : steps,
+    doneBefore: lastRun ? undefined : here.length - items.length || undefined,
+    // Whoever reads the whole report has no use for the advice to read it.
+    next: stepsAfter(paths, status, listed).filter(
+      ({ command }) => lastRun || command !== commandFor(paths, "report"),
+    ),
   };
+}
+
+/** Gives a test of whether an item was done before the checkout's branch left a default branch. */
+async function fromBeforeTest(paths: BacklogPaths, items: Item[]) {
+  const start = paths.checkout && (await branchStart(paths.checkout));
+  const since = start ? await readItemCommits(paths, items, [`${start.commit}..HEAD`]) : [];
+  const landedSince = new Set(since.map(({ itemId }) => itemId));
+  return ({ id, completedAt }: Pick<Item, "id" | "completedAt">) =>
+    start !== undefined &&
+    !landedSince.has(id) &&
+    Date.parse(completedAt ?? "") < start.time + 1000;
+}
+
+/** A resume may have swept the items that the night's first run finished. */
+function sweptItems(paths: BacklogPaths, items: Item[], history: History): ItemReport[] {
+  const ids = new Set(items.map(({ id }) => id));
+  return [...history.items]
+    .filter(
+      ([id, attempts]) => attempts.at(-1)?.landed && !ids.has(id) && archivedIds(paths).has(id),
+    )
+    .map(([id, attempts]) => ({
+      id,
+      title: attempts.at(-1)?.title ?? "",
+      outcome: "done",
+      ...effortOf(attempts),
+    }));
+}
+
+function stepsAfter(
+  paths: BacklogPaths,
+  status: DerivedStatus,
+  items: ItemReport[],
+): Report["next"] {
+  const question = items.find(({ outcome }) => outcome === "needs_human");
+  return question?.next && status.loopState === "PAUSED_HUMAN"
+    ? [{ what: `Answer ${question.id}`, command: question.next }]
+    : nextSteps(paths, status);
 }

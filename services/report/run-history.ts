@@ -1,4 +1,4 @@
-import { firstCompletion } from "../../schemas/item-facts.ts";
+import { firstCompletion, isRejected } from "../../schemas/item-facts.ts";
 import type { Item } from "../../schemas/backlog.ts";
 import type { ItemEffort, Report } from "../../schemas/report.ts";
 import { type Attempt, timeWorked, workedMs } from "../../schemas/timeline.ts";
@@ -6,12 +6,15 @@ import { lastEvent, pastRunLogs } from "../events/event-log.ts";
 import { readRun } from "../events/read-run.ts";
 import { spendOf } from "../events/run-log.ts";
 import type { BacklogPaths } from "../store/paths.ts";
+import { groupBy } from "../system/group-by.ts";
 
 const SAME_MOMENT_MS = 60_000;
 
 export interface History extends Pick<Report, "totals" | "review"> {
   /** The attempts on each item, oldest first. */
   items: Map<string, Attempt[]>;
+  /** Every attempt that landed, also before an item was reworked. */
+  landings: Map<string, Attempt[]>;
 }
 
 /** The logs that concern these items, oldest first: back to a run that left nothing to do. */
@@ -41,7 +44,11 @@ export function readHistory(logs: string[], alive = false): History {
     end?.type === "review_completed"
       ? { itemsCreated: end.itemsCreated, summary: end.summary, failed: false }
       : end && { summary: end.reason, failed: true };
-  return { items, review, totals: { ...expenseOf(attempts), runs: runs.length } };
+  const landings = groupBy(
+    attempts.filter(({ landed }) => landed),
+    ({ itemId }) => itemId,
+  );
+  return { items, landings, review, totals: { ...expenseOf(attempts), runs: runs.length } };
 }
 
 /** People replace a backlog and start again from 001, so an id alone does not name an item. */
@@ -64,12 +71,22 @@ export function effortOf(attempts: Attempt[]): ItemEffort | undefined {
     attempts: attempts.filter(({ provider }) => provider !== undefined).length,
   };
   if (last.landed) {
-    const { verified, commitSha, filesChanged } = last.landed;
+    const { verified, commitSha, filesChanged, notes } = last.landed;
     const verify = verified ? "passed" : "unchecked";
-    return { ...effort, verify, commitSha, filesChanged, summary: last.reason };
+    return { ...effort, verify, commitSha, filesChanged, summary: last.reason, notes };
   }
   const result = attempts.flatMap(({ phases }) => phases).findLast((phase) => phase.result)?.result;
   return { ...effort, verify: result && (result.passed ? "passed" : "failed") };
+}
+
+/** A reworked item's earlier commits are still on the branch, so their notes still hold. */
+export function notesOn(item: Item, history: History): string[] | undefined {
+  const all = history.landings.get(item.id) ?? [];
+  const attempts = item.rework
+    ? all.filter(({ title }) => title === item.title)
+    : attemptsOn(item, history);
+  const notes = new Set(attempts.flatMap(({ landed }) => landed?.notes ?? []));
+  return notes.size > 0 && !isRejected(item) ? [...notes] : undefined;
 }
 
 function expenseOf(attempts: Attempt[]) {

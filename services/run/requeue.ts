@@ -1,5 +1,5 @@
 import type { Backlog } from "../../schemas/backlog.ts";
-import { isDeferred } from "../../schemas/item-facts.ts";
+import { isDeferred, isRejected } from "../../schemas/item-facts.ts";
 import { mapItems, withStatus } from "../backlog/transitions.ts";
 import { withAnswer } from "../backlog/unblock.ts";
 import type { RunRequest } from "./run-request.ts";
@@ -13,7 +13,8 @@ export function withRequeued(backlog: Backlog, { verb, flags, answers = [] }: Wi
     backlog,
   );
   return mapItems(answered, (item) => {
-    const wanted = flags.retryBlocked || (verb === "resume" && isDeferred(item));
+    const wanted =
+      (flags.retryBlocked && !isRejected(item)) || (verb === "resume" && isDeferred(item));
     return item.status === "blocked" && wanted ? withStatus(item, "pending") : item;
   });
 }

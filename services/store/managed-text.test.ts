@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MARKS } from "../../artifacts/blocks.ts";
-import { withBiomeOverride, withoutBiomeOverride } from "../install/biome-override.ts";
+import { withBiomeOverride, withoutBiomeOverride } from "./biome-override.ts";
 import { differsOnlyByManagedText, withBlock, withoutBlock } from "./managed-text.ts";
 
 const pieces = ["\n", "\r\n", "\r", "text", " ", "\xEF\xBB\xBF", "\xE9", "$&", MARKS.claude.start];

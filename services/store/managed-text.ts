@@ -1,7 +1,7 @@
 import path from "node:path";
 import { MARKS, type Marks, renderBlock } from "../../artifacts/blocks.ts";
 import { RUNTIME_IGNORES } from "./runtime-files.ts";
-import { BIOME_FILES, withoutBiomeOverride } from "../install/biome-override.ts";
+import { BIOME_FILES, withoutBiomeOverride } from "./biome-override.ts";
 
 /** The user's files that `install` adds a block to, relative to the project. */
 export const SHARED_FILES = [

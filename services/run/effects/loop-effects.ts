@@ -12,10 +12,12 @@ import { sweepBacklog } from "../../backlog/sweep.ts";
 import { git } from "../../git/git.ts";
 import { NO_HOOKS } from "../../git/trees.ts";
 import { currentBranch, headOfBranch } from "../../landing/branch.ts";
+import { ownMessage, RECORD_BACKLOG } from "../../landing/commit-message.ts";
 import { commitOwnFiles, excludeRuntimeFiles } from "../../landing/own-files.ts";
 import { listParked, retireWork, workOf } from "../../store/parked.ts";
 import { pruneSetAside } from "../../store/set-aside.ts";
 import { providerNamedBy } from "../agents.ts";
+import { BranchWatch } from "./branch-watch.ts";
 import { settleItems } from "./parking.ts";
 import type { RunScope } from "./run-scope.ts";
 
@@ -25,13 +27,13 @@ const CLOCK_CHECK_MS = 1000;
 /** What the actors of the loop's chart do, apart from the review. */
 export function loopEffects(scope: RunScope): Omit<LoopEffects, "review" | "addFindings"> {
   const { store, paths, checkout, branch } = scope;
+  const watch = new BranchWatch(scope);
   const recordBacklog = async () => {
-    if ((await currentBranch(checkout.top)) === branch)
-      await recordOwnFiles(scope, "record the backlog");
+    if ((await currentBranch(checkout.top)) === branch) await recordOwnFiles(scope, RECORD_BACKLOG);
   };
 
   return {
-    open: () => open(scope),
+    open: () => open(scope, watch),
     async usageCheck({ streamed }, signal) {
       const lookUps = scope.agents.inUse.map(async (agent) => ({
         provider: agent.provider,
@@ -40,11 +42,11 @@ export function loopEffects(scope: RunScope): Omit<LoopEffects, "review" | "addF
       return { usage: [...streamed, ...(await Promise.all(lookUps))], now: Date.now() };
     },
     async select(request, signal) {
+      await watch.look();
       scope.poll();
       signal.throwIfAborted();
-      const { items } = store.read();
       return dispatch(request, {
-        items,
+        items: watch.items(),
         archived: archivedIds(paths),
         providerOf: providerNamedBy,
         now: Date.now(),
@@ -65,14 +67,17 @@ export function loopEffects(scope: RunScope): Omit<LoopEffects, "review" | "addF
   };
 }
 
-async function open(scope: RunScope) {
+async function open(scope: RunScope, watch: BranchWatch) {
   const { store, checkout, marker, from, branch, options, paths } = scope;
   await excludeRuntimeFiles(checkout);
   await settleItems(scope);
   if (from !== branch)
     await git(checkout.top, [...NO_HOOKS, "switch", "--quiet", "--create", branch]);
+  await watch.look();
   const isNew = !store.isGuarded();
-  if (marker.options?.autoSweep && isNew && options.review !== "alone") {
+  // An archived item counts as done on every branch.
+  const isAllHere = watch.items().length === store.read().items.length;
+  if (marker.options?.autoSweep && isNew && isAllHere && options.review !== "alone") {
     await sweepBacklog(store, { minAgeDays: marker.options.sweepMinAgeDays }).then(
       ({ archivedCount }) =>
         archivedCount && notice(scope, `Archived ${plural(archivedCount, "done item")}.`),
@@ -80,15 +85,19 @@ async function open(scope: RunScope) {
         notice(scope, `Auto-sweep failed: ${messageOf(error)}`, undefined, "warning"),
     );
   }
-  if (isNew) await recordOwnFiles(scope, "record the backlog and set-up");
+  if (isNew) await recordOwnFiles(scope, `${RECORD_BACKLOG} and set-up`);
   await store.beginGuarding();
   await Promise.all([retireUnusedWork(scope), pruneSetAside(paths)]);
   return { head: await headOfBranch(checkout, branch) };
 }
 
-/** A refusal, such as a key that cannot sign, is no reason to stop here. */
+/** A refusal is no reason to stop here. */
 async function recordOwnFiles(scope: RunScope, subject: string): Promise<void> {
-  const refusal = await commitOwnFiles(scope.paths, scope.checkout, `rauf: ${subject}`);
+  const refusal = await commitOwnFiles(
+    scope.paths,
+    scope.checkout,
+    ownMessage(subject, scope.options.commitMessage),
+  );
   if (refusal !== undefined)
     notice(scope, `git refused to commit rauf's own files: ${refusal}`, undefined, "warning");
 }

@@ -37,6 +37,7 @@ export async function checkCheckout(
       : undefined) ??
     (flags.createBranch === undefined ? readiness.detachedHead(checkout, status) : undefined) ??
     identity ??
+    (await readiness.brokenSigning(checkout)) ??
     // A run goes on beside the edits that were made while it lived.
     (flags.force || pinned !== undefined ? undefined : readiness.modifiedFiles(checkout, changes));
   if (problem) throw problem;

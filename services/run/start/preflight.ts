@@ -6,10 +6,15 @@ import type { EventBody } from "../../../schemas/events.ts";
 import type { Marker } from "../../../schemas/marker.ts";
 import type { RunFlags, RunOptions } from "../../../schemas/run-options.ts";
 import { isLive } from "../../../schemas/state.ts";
+import { settleTemplate } from "../../attempt/message-style.ts";
+import { siteOf } from "../../attempt/site.ts";
+import { withoutElsewhere, withVerdicts } from "../../backlog/landed/follow-git.ts";
+import { askGit } from "../../backlog/landed/verdicts.ts";
 import { archivedIds } from "../../backlog/archive.ts";
 import type { BacklogStore } from "../../backlog/store.ts";
 import { atRest, findItem } from "../../backlog/transitions.ts";
 import { assertRunnable } from "../../backlog/validate.ts";
+import { finishRevert } from "../../landing/finish-revert.ts";
 import { commandFor } from "../../store/paths.ts";
 import { requireMarker } from "../../store/settings.ts";
 import { type PersistedLoop, type SavedRun } from "../journal/state-file.ts";
@@ -21,6 +26,9 @@ import { withRequeued } from "../requeue.ts";
 import type { NotResumed, RunRequest } from "../run-request.ts";
 import { startNotices } from "./start-notices.ts";
 import type { Takeover } from "./take-over.ts";
+
+const CONVENTIONAL =
+  'A git hook refuses "[rauf] …", so commit messages follow Conventional Commits.';
 
 /** A run that has passed every check. */
 export interface Launch {
@@ -36,7 +44,7 @@ export interface Launch {
   notices: EventBody[];
 }
 
-/** Decides what the run is, or refuses it. Nothing is written. */
+/** Decides what the run is, or refuses it. Nothing of the run is written. */
 export async function preflight(
   request: RunRequest,
   store: BacklogStore,
@@ -51,13 +59,16 @@ export async function preflight(
     const message = `The last run was cut short. Finish it first: ${commandFor(paths, "resume")}`;
     throw new RaufError("CONFLICT", message);
   }
-  const backlog = atRest(withRequeued(store.read(), request));
+  await finishRevert(paths, takeover.checkout);
+  const verdicts = await askGit(paths, store.read().items);
+  const backlog = atRest(withVerdicts(withRequeued(store.read(), request), verdicts));
   assertRunnable(backlog, paths);
 
   const inherited = verb === "resume" || cutShort ? savedFlags(paths) : {};
   const flags = { ...inherited, ...request.flags };
   for (const id of request.flags.items ?? []) findItem(backlog, id);
-  const items = chosenItems(backlog.items, flags.items);
+  const chosen = chosenItems(backlog.items, flags.items);
+  const items = withoutElsewhere(chosen, verdicts);
   const resolve = (given: RunFlags) => resolveOptions(marker, given, items);
   const debt = reviewDebt(request, saved, backlog, flags);
   const options = crashed
@@ -69,7 +80,7 @@ export async function preflight(
 
   const hasWork = eligibleItems(items, doneTest(items, archivedIds(paths)), 1).length > 0;
   if (verb === "resume" && !cutShort && !hasWork && debt.unreviewed.length === 0) {
-    const allDone = items.every((item) => item.status === "done");
+    const allDone = chosen.every((item) => item.status === "done");
     return { started: false, reason: allDone ? "all_items_done" : "no_eligible_items" };
   }
 
@@ -90,6 +101,14 @@ export async function preflight(
       providers,
     });
   }
+  const secrets = agents.inUse.flatMap((agent) => agent.secrets);
+  const site = siteOf(paths, marker, options, { secrets });
+  const template = marker.options?.commitMessage;
+  options.commitMessage = await settleTemplate(
+    site,
+    { ...options, commitMessage: template },
+    branches.to,
+  );
   const setup: RunSetup = {
     startedAt: crashed?.context.startedAt ?? new Date().toISOString(),
     branch: branches.to,
@@ -110,7 +129,10 @@ export async function preflight(
     rebuilt,
     fresh: !crashed,
   };
-  const notices = startNotices(facts, takeover.notices);
+  const notices = startNotices(facts, [
+    ...takeover.notices,
+    ...(options.commitMessage === template ? [] : [CONVENTIONAL]),
+  ]);
   return { marker, flags, setup, agents, from: branches.from, crashed, sandbox, notices };
 }
 

@@ -1,0 +1,71 @@
+// A squash merge brings a commit's change to a branch without the commit.
+import { git } from "../../git/git.ts";
+import { AS_BYTES, named, pathTest } from "../../git/status.ts";
+import { ownPaths } from "../../store/own-paths.ts";
+import type { BacklogPaths } from "../../store/paths.ts";
+import { groupBy } from "../../system/group-by.ts";
+import type { ItemCommit } from "../item-commits.ts";
+
+const RAW_LOG = [
+  "log",
+  "--stdin",
+  "--no-show-signature",
+  "--raw",
+  "--no-abbrev",
+  "--no-renames",
+  "-z",
+  "--format=%H %ct",
+];
+const COMMIT_OR_FILE = /:\d+ \d+ \w+ (\w+) \w\0([^\0]+)\0|(\w+) (\d+)\0/g;
+
+/** `unsure` is for files that have been changed on the branch since, but in another way. */
+export type Presence = "present" | "absent" | "unsure";
+
+interface FileVersion {
+  sha: string;
+  time: number;
+  file: string;
+  /** All zeros if the commit deletes the file. */
+  blob: string;
+}
+
+/** Gives a test of whether the checkout's branch has the change of each of these commits, which are not on it. */
+export async function presenceTest(paths: BacklogPaths, commits: ItemCommit[]) {
+  const isOwn = pathTest(ownPaths(paths).all.map((name) => named(name).bytes));
+  const shas = commits.map(({ sha }) => sha);
+  const theirs = (await versionsIn(paths, "--no-walk", shas)).filter(({ file }) => !isOwn(file));
+  const first = commits.reduce((least, { time }) => Math.min(least, time), Date.now());
+  const since = `--since=${new Date(first).toISOString()}`;
+  const ours = groupBy(await versionsIn(paths, since, ["HEAD"]), ({ file }) => file);
+  const theirsByFile = groupBy(theirs, ({ file }) => file);
+  const theirsByCommit = groupBy(theirs, ({ sha }) => sha);
+
+  return ({ sha, time }: ItemCommit): Presence => {
+    const from = (versions: FileVersion[] = []) => versions.filter((one) => one.time >= time);
+    const files = (theirsByCommit.get(sha) ?? []).flatMap(({ file }): Presence[] => {
+      const [there, here] = [from(theirsByFile.get(file)), from(ours.get(file))];
+      if (here.some(({ blob }) => there.some((one) => one.blob === blob))) return ["present"];
+      // A file that a later item deleted may be in no squash.
+      if (there.some((one) => one.sha !== sha && /^0+$/.test(one.blob))) return [];
+      return [here.some((one) => one.time > time) ? "unsure" : "absent"];
+    });
+    if (files.includes("absent")) return "absent";
+    return files.includes("present") ? "present" : "unsure";
+  };
+}
+
+async function versionsIn(
+  { checkout, projectPath }: BacklogPaths,
+  limit: string,
+  revisions: string[],
+) {
+  const input = `${revisions.join("\n")}\n`;
+  const log = await git(checkout?.top ?? projectPath, [...RAW_LOG, limit], { input, ...AS_BYTES });
+  const versions: FileVersion[] = [];
+  let commit = { sha: "", time: 0 };
+  for (const [, blob = "", file = "", sha, seconds] of log.matchAll(COMMIT_OR_FILE)) {
+    if (sha) commit = { sha, time: Number(seconds) * 1000 };
+    else versions.push({ ...commit, file, blob });
+  }
+  return versions;
+}

@@ -1,0 +1,37 @@
+import type { Checkout } from "../git/checkout.ts";
+import { git, tryGit } from "../git/git.ts";
+
+const USUAL_NAMES = ["main", "master", "develop", "trunk"];
+
+/** The branches that work is merged into: those of the usual names, and what git's settings or a remote name. */
+export async function defaultBranches({ top }: Checkout): Promise<string[]> {
+  const [remote, configured] = await Promise.all([
+    git(top, ["for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/*/HEAD"]),
+    tryGit(top, ["config", "init.defaultBranch"]),
+  ]);
+  // In a clone of a checkout, the remote's HEAD is whatever was checked out there.
+  const named = [...remote.split("\n"), configured.stdout].filter((name) =>
+    /^(?!rauf[/-])./.test(name),
+  );
+  return [...USUAL_NAMES, ...named];
+}
+
+/** Where the checkout's branch left a default branch. Absent if it has no commit of its own. */
+export async function branchStart(
+  checkout: Checkout,
+): Promise<{ commit: string; time: number } | undefined> {
+  const names = await defaultBranches(checkout);
+  const refs = names.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/*/${name}`]);
+  const tips = await git(checkout.top, ["for-each-ref", "--format=%(objectname)", ...refs]);
+  const base = await tryGit(checkout.top, ["merge-base", "HEAD", ...tips.split("\n")]);
+  if (!base.ok || base.stdout === (await git(checkout.top, ["rev-parse", "HEAD"])))
+    return undefined;
+  const seconds = await git(checkout.top, [
+    "log",
+    "-1",
+    "--no-show-signature",
+    "--format=%ct",
+    base.stdout,
+  ]);
+  return { commit: base.stdout, time: Number(seconds) * 1000 };
+}
