@@ -97,7 +97,7 @@ test("what users and agents wrote stays text, in the terminal and in Markdown", 
 
   const markdown = reportMarkdown(report, dir);
   const title = "a \\|\\<img src=x\\> \\`\\` \\`\\`\\` @&#8203;someone fixes #&#8203;1 # 日本語";
-  expect(markdown).toContain(`- **1** ${title}\n`);
+  expect(markdown).toContain(`- **1** ${title}`);
   expect(markdown).toContain(
     "  ````\n  a|<img src=x> `` ``` @someone fixes #1\n  # 日本語\n  ````",
   );

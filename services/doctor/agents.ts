@@ -1,8 +1,10 @@
 import type { Item } from "../../schemas/backlog.ts";
+import { providerOf } from "../../schemas/item-facts.ts";
 import type { Marker } from "../../schemas/marker.ts";
 import type { RunOptions } from "../../schemas/run-options.ts";
-import { Agents } from "../run/agents.ts";
-import { type Check, type Finding, ok, problem, warning } from "./check.ts";
+import { type AgentFindings, Agents } from "../run/agents.ts";
+import { groupBy } from "../system/group-by.ts";
+import { type Check, examine, type Finding, ok, problem, warning } from "./check.ts";
 
 /** Checks the run's agent, its fallback, and those that pending items name. */
 export async function checkAgents(
@@ -10,9 +12,21 @@ export async function checkAgents(
   options: RunOptions,
   items: Item[],
   cwd: string,
-): Promise<(Finding | Check)[]> {
+): Promise<Check[]> {
   const pending = items.filter((item) => item.status === "pending");
-  const findings = await new Agents(marker, options).check(pending, pending.length === 0, cwd);
+  const groups = [...groupBy(pending, (item) => providerOf(item) ?? options.provider).values()];
+  // One at a time, so that an unknown agent does not hide what another lacks.
+  const checks = await Promise.all(
+    (groups.length > 0 ? groups : [[]]).map((group) =>
+      examine("agent", async () =>
+        describe(await new Agents(marker, options).check(group, group.length === 0, cwd)),
+      ),
+    ),
+  );
+  return [...new Map(checks.flat().map((check) => [check.message, check])).values()];
+}
+
+function describe(findings: AgentFindings[]): (Finding | Check)[] {
   return findings.flatMap(({ provider, available, refusal, loggedIn, pays, warnings }) => {
     if (!available) return [problem(refusal ?? "")];
     const login = loggedIn
