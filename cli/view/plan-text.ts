@@ -1,10 +1,10 @@
-import type { RunPlan } from "../../schemas/plan.ts";
+import { describeEager, describeTimes, type RunPlan } from "../../schemas/plan.ts";
 import { oneLine, plural, dotted } from "../../schemas/text.ts";
 import type { Colors } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
 
 export function planText(plan: RunPlan, colors: Colors): string {
-  const { order, workers, criticalPath, speedUps, stuck } = plan;
+  const { order, workers, criticalPath, speedUps, times, stuck } = plan;
   const critical = new Set(criticalPath);
   const several = workers > 1;
   const heading = ["Step", ...(several ? ["Slot"] : []), "Item", "Title"].map((cell) =>
@@ -22,6 +22,8 @@ export function planText(plan: RunPlan, colors: Colors): string {
   const facts = [
     ["Critical path", colors.cyan(oneLine(criticalPath.join(" → ")))],
     ...(gains.length > 0 ? [["Speed-up", `${gains.join(", ")} (--parallel N)`]] : []),
+    ["Time", times ? describeTimes(times) : "Unknown until a first run. The speed-ups leave verify out."],
+    ...(times && times.verifyMs > 0 ? [["", describeEager(times)]] : []),
     ["Verify", oneLine(plan.verifyCommand) || "nothing will be checked"],
   ];
   const waiting = stuck.map(

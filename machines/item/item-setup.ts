@@ -11,7 +11,7 @@ import {
   type VerifyOrder,
 } from "../queue/messages.ts";
 import { addSpend } from "../spend.ts";
-import { canBeContinued, readEnding } from "./agent-ending.ts";
+import { type AgentEnding, canBeContinued, readEnding } from "./agent-ending.ts";
 import { describeFailure, type Failure, failure } from "./failure.ts";
 import * as item from "./item-context.ts";
 import type * as effects from "./item-effects.ts";
@@ -105,10 +105,7 @@ export const itemSetup = setup({
     "record the work": assign((step, { work, edited, failure }: effects.Captured) => {
       const { history } = step.context;
       const ending = readEnding(item.recorded(step.context, "run").result, edited);
-      const errors =
-        ending.kind === "error"
-          ? history.errors + Number(ending.error.kind in ERRORS_BEFORE_PROBE)
-          : 0;
+      const errors = errorsAfter(ending, history.errors);
       const failed = ending.kind === "failure" ? ending.failure : failure;
       return { ...learn(step, { work, ending, failure: failed }), history: { ...history, errors } };
     }),
@@ -291,6 +288,12 @@ export const itemSetup = setup({
 
 function learn({ context }: Step, facts: Partial<item.AttemptFacts>) {
   return { attempt: { ...context.attempt, ...facts } };
+}
+
+/** Only an agent that got to its work ends a series of errors. */
+function errorsAfter(ending: AgentEnding, before: number): number {
+  if (ending.kind === "error") return before + Number(ending.error.kind in ERRORS_BEFORE_PROBE);
+  return ending.kind === "cut_short" ? before : 0;
 }
 
 function errorOf({ attempt: { ending } }: Context) {

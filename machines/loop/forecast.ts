@@ -5,8 +5,22 @@ import { chainLengths, doneTest, sizeOf, startOrder } from "./scheduler.ts";
 
 type Order = RunPlan["order"];
 
-/** Plays the scheduler through, as if every item landed after its estimated size. */
-export function forecast(items: Item[], archived: Set<string>, slots: number): Order {
+/** How verify holds a run up. Its time is in the unit of the items' sizes. */
+export interface Verifying {
+  time: number;
+  atOnce: number;
+  eager: boolean;
+}
+
+const NO_VERIFY: Verifying = { time: 0, atOnce: 1, eager: false };
+
+/** Plays the scheduler through, as if every item passed at once. An entry ends when it lands. */
+export function forecast(
+  items: Item[],
+  archived: Set<string>,
+  slots: number,
+  verifying = NO_VERIFY,
+): Order {
   const isDone = doneTest(items, archived);
   const compare = startOrder(items, slots);
   const pending = items.filter((item) => item.status === "pending").toSorted(compare);
@@ -21,7 +35,8 @@ export function forecast(items: Item[], archived: Set<string>, slots: number): O
 
   const order: Order = [];
   const ready = pending.filter((item) => missing.get(item) === 0);
-  let running: Order = [];
+  const landingAfter = mergeQueue(verifying);
+  let running: { entry: Order[number]; slot: number; until: number; queued?: boolean }[] = [];
   for (let now = 0; ready.length + running.length > 0;) {
     for (const item of ready.splice(0, slots - running.length)) {
       const slot = freeSlot(running);
@@ -32,19 +47,34 @@ export function forecast(items: Item[], archived: Set<string>, slots: number): O
         start: now,
         end: now + sizeOf(item),
       };
-      running.push(entry);
+      running.push({ entry, slot, until: entry.end });
       order.push(entry);
     }
-    now = Math.min(...running.map((entry) => entry.end));
-    for (const { itemId } of running.filter((entry) => entry.end === now)) {
-      for (const item of dependents.get(itemId) ?? []) {
+    now = Math.min(...running.map(({ until }) => until));
+    for (const place of running.filter(({ until, queued }) => until === now && !queued)) {
+      place.queued = true;
+      place.entry.end = landingAfter(now);
+      if (!verifying.eager) place.until = place.entry.end;
+    }
+    for (const { entry } of running.filter(({ until }) => until === now)) {
+      for (const item of dependents.get(entry.itemId) ?? []) {
         missing.set(item, (missing.get(item) ?? 0) - 1);
         if (missing.get(item) === 0) ready.splice(placeAmong(ready, item, rank), 0, item);
       }
     }
-    running = running.filter((entry) => entry.end > now);
+    running = running.filter(({ until }) => until > now);
   }
   return order;
+}
+
+/** Gives the time at which work lands, for each piece of work in the order of its arrival. */
+function mergeQueue({ time, atOnce }: Verifying): (arrival: number) => number {
+  const landings: number[] = [];
+  return (arrival) => {
+    const landing = Math.max(arrival, landings.at(-atOnce) ?? 0) + time;
+    landings.push(landing);
+    return landing;
+  };
 }
 
 function placeAmong(sorted: Item[], item: Item, rank: Map<Item | undefined, number>): number {
@@ -63,11 +93,8 @@ export function freeSlot(taken: { slot?: number }[]): number {
   return slot;
 }
 
-/** How much sooner than one worker the forecast finishes. */
-export function speedUpOf(order: Order): number {
-  const total = order.reduce((sum, { start, end }) => sum + end - start, 0);
-  const finish = order.reduce((latest, { end }) => Math.max(latest, end), 0);
-  return finish === 0 ? 1 : Math.round((100 * total) / finish) / 100;
+export function finishOf(order: Order): number {
+  return order.reduce((latest, { end }) => Math.max(latest, end), 0);
 }
 
 /** The ids of the longest chain among items that can all run. */

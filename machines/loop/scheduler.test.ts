@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { backlogs } from "../../tests/support/chart-facts.ts";
 import { World } from "../../tests/support/chart-world.ts";
 import { item } from "../../tests/support/project.ts";
-import { criticalPath, forecast, speedUpOf } from "./forecast.ts";
+import { criticalPath, finishOf, forecast } from "./forecast.ts";
 import { doneTest, eligibleItems, sizeOf } from "./scheduler.ts";
 
 const NONE = new Set<string>();
@@ -90,6 +90,15 @@ describe("the forecast", () => {
     });
   });
 
+  it("counts verify once in an eager chain, and as often as the cores demand in a wide backlog", () => {
+    const chain = [item("001"), item("002", { dependsOn: ["001"] }), item("003", { dependsOn: ["002"] })];
+    const wide = [item("001"), item("002"), item("003")];
+    const finish = (items, slots, verifying) =>
+      finishOf(forecast(items, NONE, slots, { time: 1, atOnce: 1, eager: false, ...verifying }));
+    expect([finish(chain, 1, {}), finish(chain, 1, { eager: true })]).toEqual([6, 4]);
+    expect([finish(wide, 3, {}), finish(wide, 3, { atOnce: 3 })]).toEqual([4, 2]);
+  });
+
   it("names the order that a serial run then takes", () => {
     const check = (items) => {
       const planned = forecast(items, NONE, 1).map(({ itemId }) => itemId);
@@ -104,7 +113,7 @@ describe("the forecast", () => {
       path.slice(1).forEach((step, index) => expect(step.dependsOn).toContain(path[index].id));
       const finish = Math.max(...forecast(items, NONE, items.length).map(({ end }) => end));
       expect(path.reduce((sum, step) => sum + sizeOf(step), 0)).toBe(finish);
-      expect(speedUpOf(forecast(items, NONE, slots))).toBeLessThanOrEqual(slots);
+      expect(finishOf(forecast(items, NONE, slots))).toBeGreaterThanOrEqual(finish);
     });
   });
 });

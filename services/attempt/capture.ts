@@ -103,7 +103,7 @@ export async function captureWork(
   const work = await saveWork(
     paths,
     record.ref,
-    { base, tree },
+    { base, tree: base === record.base ? tree : await withOwnFilesOf(site, files, base) },
     {
       ...facts,
       // Work that this attempt has not changed needs no second ref.
@@ -136,4 +136,12 @@ export async function captureAgain(site: Site, record: AttemptRecord): Promise<C
   remove(`${indexOf(files)}.lock`);
   if (existsSync(files.directory)) await gitOnFiles(files, ["read-tree", "--reset", record.tree]);
   return captureWork(site, record);
+}
+
+/** Where the agent went back to an older commit, rauf's newer files must not look like its edits. */
+async function withOwnFilesOf({ paths }: Site, files: FileTree, base: string): Promise<string> {
+  const { all, progress } = ownPaths(paths);
+  const names = [...all.map((name) => `:(literal)${name}`), `:(exclude,literal)${progress}`];
+  await gitOnFiles(files, ["reset", "--quiet", "--no-refresh", base, "--", ...names]);
+  return gitOnFiles(files, ["write-tree"]);
 }

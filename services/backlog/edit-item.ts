@@ -8,7 +8,9 @@ import { assertWithinLimit } from "./item-size.ts";
 import type { BacklogStore } from "./store.ts";
 import { changeItem, findItem, withStatus } from "./transitions.ts";
 
-/** Sets the fields that are given, and leaves the others. */
+const CHOICES = ["provider", "model", "effort"] as const;
+
+/** Sets the fields that are given, and leaves the others. An empty agent, model or effort is removed. */
 export async function editItem(
   store: BacklogStore,
   id: string,
@@ -27,8 +29,11 @@ export async function editItem(
           `Item ${id} is ${edited.status}, so it has no blocked reason. Add --status blocked.`,
         );
       }
-      const { dependencies: _otherName, ...withOneList } = edited;
-      return wording.dependsOn ? withOneList : edited;
+      for (const name of CHOICES) if (edit[name] === "") delete edited[name];
+      // These are the other names of `provider` and `dependsOn`.
+      if (edit.provider !== undefined) delete edited.agent;
+      if (wording.dependsOn) delete edited.dependencies;
+      return edited;
     });
     assertWithinLimit([findItem(changed, id)]);
     if (wording.dependsOn)

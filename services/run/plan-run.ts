@@ -1,4 +1,4 @@
-import { criticalPath, forecast, speedUpOf } from "../../machines/loop/forecast.ts";
+import { criticalPath, forecast } from "../../machines/loop/forecast.ts";
 import { chosenItems, doneTest } from "../../machines/loop/scheduler.ts";
 import { dependenciesOf } from "../../schemas/item-facts.ts";
 import type { RunPlan } from "../../schemas/plan.ts";
@@ -10,9 +10,8 @@ import { assertRunnable } from "../backlog/validate.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { requireMarker } from "../store/settings.ts";
 import { resolveOptions } from "./options.ts";
+import { outlookFor } from "./outlook.ts";
 import { withRequeued } from "./requeue.ts";
-
-const USUAL_SIZES = [2, 4, 8];
 
 /** What a run with these flags would do. It changes nothing. */
 export function planRun(paths: BacklogPaths, flags: RunFlags): RunPlan {
@@ -26,7 +25,6 @@ export function planRun(paths: BacklogPaths, flags: RunFlags): RunPlan {
   const order = forecast(items, archived, workers);
   const runs = new Set(order.map(({ itemId }) => itemId));
   const isDone = doneTest(items, archived);
-  const sizes = [...new Set([workers, ...USUAL_SIZES])].toSorted((a, b) => a - b);
   return {
     workers,
     provider,
@@ -34,10 +32,7 @@ export function planRun(paths: BacklogPaths, flags: RunFlags): RunPlan {
     maxIterations,
     order,
     criticalPath: criticalPath(items.filter(({ id }) => runs.has(id))),
-    speedUps: sizes.map((size) => ({
-      workers: size,
-      speedUp: speedUpOf(size === workers ? order : forecast(items, archived, size)),
-    })),
+    ...outlookFor(paths, items, options),
     stuck: items
       .filter((item) => item.status === "pending" && !runs.has(item.id))
       .map((item) => ({

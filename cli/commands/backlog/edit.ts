@@ -34,24 +34,8 @@ export const backlogEditCommand = defineCommand({
       );
     }
     const { store, id } = args;
-    const cleared = CLEARABLE.filter((name) => fields[name] === "");
-    for (const name of cleared) fields[name] = undefined;
-    let item = await editItem(store, id, fields);
-    if (cleared.length > 0) item = await clearFields(store, id, cleared);
+    const item = await editItem(store, id, fields);
     out.report(item, () => `Changed ${itemName(item)}`);
     return 0;
   },
 });
-
-async function clearFields(store: BacklogStore, id: string, names: (typeof CLEARABLE)[number][]) {
-  const { changeItem, findItem } = await import("../../../services/backlog/transitions.ts");
-  const backlog = await store.update((current) =>
-    changeItem(current, id, ({ ...item }) => {
-      for (const name of names) delete item[name];
-      // The other name of `provider`.
-      if (names.includes("provider")) delete item.agent;
-      return item;
-    }),
-  );
-  return findItem(backlog, id);
-}

@@ -1,14 +1,16 @@
-import { forecast, speedUpOf } from "../../../machines/loop/forecast.ts";
+import { forecast } from "../../../machines/loop/forecast.ts";
 import type { Item } from "../../../schemas/backlog.ts";
 import type { EventBody } from "../../../schemas/events.ts";
+import { describeEager, describeTimes } from "../../../schemas/plan.ts";
 import type { RunFlags, RunOptions } from "../../../schemas/run-options.ts";
 import { plural, someOf } from "../../../schemas/text.ts";
 import { archivedIds } from "../../backlog/archive.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
 import type { AgentFindings } from "../agents.ts";
 import { NO_VERIFY_COMMAND } from "../options.ts";
+import { outlookFor } from "../outlook.ts";
 
-const HINT = { workers: 4, speedUp: 1.5, items: 4 };
+const HINT = { workers: 4, speedUp: 1.5, eagerSpeedUp: 1.1, items: 4 };
 
 interface StartFacts {
   paths: BacklogPaths;
@@ -26,8 +28,7 @@ interface StartFacts {
 export function startNotices(facts: StartFacts, fromTakeover: string[]): EventBody[] {
   const { paths, items, options, flags, branches, checks, sandbox, fresh } = facts;
   const { parallel, maxIterations } = options;
-  const order = options.review === "alone" ? [] : forecast(items, archivedIds(paths), HINT.workers);
-  const speedUp = speedUpOf(order);
+  const order = options.review === "alone" ? [] : forecast(items, archivedIds(paths), parallel);
   const notes = [
     ...fromTakeover,
     facts.rebuilt &&
@@ -39,10 +40,7 @@ export function startNotices(facts: StartFacts, fromTakeover: string[]): EventBo
       `No agent will see what you have not committed: ${someOf(branches.unseen)}.`,
     sandbox.active && sandbox.message,
     ...checks.map((check) => check.pays),
-    parallel === 1 &&
-      order.length >= HINT.items &&
-      speedUp >= HINT.speedUp &&
-      `With --parallel ${HINT.workers}, this backlog could finish about ${speedUp.toFixed(1)} times as fast.`,
+    ...(order.length > 0 ? timeNotes(facts, order.length) : []),
   ];
   const warnings = [
     order.length > 0 &&
@@ -55,6 +53,19 @@ export function startNotices(facts: StartFacts, fromTakeover: string[]): EventBo
     ...checks.flatMap((check) => check.warnings),
   ];
   return [...notices("info", notes), ...notices("warning", warnings)];
+}
+
+function timeNotes({ paths, items, options }: StartFacts, count: number): (string | false | undefined)[] {
+  const { speedUps, times } = outlookFor(paths, items, options);
+  const speedUp = speedUps.find(({ workers }) => workers === HINT.workers)?.speedUp ?? 1;
+  return [
+    times && describeTimes(times),
+    times && (options.eager || times.totalMs >= HINT.eagerSpeedUp * times.eagerMs) && describeEager(times),
+    options.parallel === 1 &&
+      count >= HINT.items &&
+      speedUp >= HINT.speedUp &&
+      `With --parallel ${HINT.workers}, this backlog could finish ${times ? "about" : "up to"} ${speedUp.toFixed(1)} times as fast.`,
+  ];
 }
 
 function notices(level: "info" | "warning", messages: (string | false | undefined)[]): EventBody[] {
