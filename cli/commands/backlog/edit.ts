@@ -1,12 +1,9 @@
 import { ITEM_STATUSES } from "../../../schemas/item-values.ts";
 import { RaufError } from "../../../schemas/error.ts";
-import type { BacklogStore } from "../../../services/backlog/store.ts";
 import { defineCommand } from "../../parser/command.ts";
 import * as flag from "../../parser/flag.ts";
 import { itemName } from "./item-text.ts";
 import { ITEM_FLAGS, itemFields } from "./item-flags.ts";
-
-const CLEARABLE = ["provider", "model", "effort"] as const;
 
 export const backlogEditCommand = defineCommand({
   name: "backlog edit",
