@@ -15,7 +15,7 @@ export default defineConfig({
   // Names stay, for stack traces.
   minifyWhitespace: true,
   minifySyntax: true,
-  esbuildPlugins: [licensesPlugin(["preact"]), pagePlugin],
+  esbuildPlugins: [licensesPlugin(["preact", "elkjs"]), pagePlugin],
   esbuildOptions(options) {
     options.lineLimit = 200;
   },

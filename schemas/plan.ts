@@ -30,7 +30,8 @@ type Times = NonNullable<RunPlan["times"]>;
 
 export function describeTimes(times: Times): string {
   const { agentMs, verifyMs, verifiesAtOnce, eager, totalMs, eagerMs } = times;
-  const verify = verifyMs > 0 ? `, and verify ${formatDuration(verifyMs)} (${verifiesAtOnce} at a time)` : "";
+  const verify =
+    verifyMs > 0 ? `, and verify ${formatDuration(verifyMs)} (${verifiesAtOnce} at a time)` : "";
   return `About ${formatDuration(eager ? eagerMs : totalMs)} if nothing fails: in the last runs an agent took ${formatDuration(agentMs)}${verify}.`;
 }
 

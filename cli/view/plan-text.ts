@@ -22,7 +22,10 @@ export function planText(plan: RunPlan, colors: Colors): string {
   const facts = [
     ["Critical path", colors.cyan(oneLine(criticalPath.join(" → ")))],
     ...(gains.length > 0 ? [["Speed-up", `${gains.join(", ")} (--parallel N)`]] : []),
-    ["Time", times ? describeTimes(times) : "Unknown until a first run. The speed-ups leave verify out."],
+    [
+      "Time",
+      times ? describeTimes(times) : "Unknown until a first run. The speed-ups leave verify out.",
+    ],
     ...(times && times.verifyMs > 0 ? [["", describeEager(times)]] : []),
     ["Verify", oneLine(plan.verifyCommand) || "nothing will be checked"],
   ];

@@ -91,7 +91,11 @@ describe("the forecast", () => {
   });
 
   it("counts verify once in an eager chain, and as often as the cores demand in a wide backlog", () => {
-    const chain = [item("001"), item("002", { dependsOn: ["001"] }), item("003", { dependsOn: ["002"] })];
+    const chain = [
+      item("001"),
+      item("002", { dependsOn: ["001"] }),
+      item("003", { dependsOn: ["002"] }),
+    ];
     const wide = [item("001"), item("002"), item("003")];
     const finish = (items, slots, verifying) =>
       finishOf(forecast(items, NONE, slots, { time: 1, atOnce: 1, eager: false, ...verifying }));

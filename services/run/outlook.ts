@@ -26,14 +26,16 @@ export function outlookFor(
   const unitMs = (recorded?.agentMs ?? 1) / (median(pending.map(sizeOf)) ?? 1);
   const atOnce = options.verifyJobs ?? Math.ceil(availableParallelism() / CORES_FOR_A_VERIFY);
   const totalMs = (workers: number, eager: boolean) =>
-    unitMs * finishOf(forecast(items, archived, workers, { time: verifyMs / unitMs, atOnce, eager }));
+    unitMs *
+    finishOf(forecast(items, archived, workers, { time: verifyMs / unitMs, atOnce, eager }));
 
   const serialMs = totalMs(1, options.eager);
   const sizes = [...new Set([options.parallel, ...USUAL_SIZES])].toSorted((a, b) => a - b);
   return {
     speedUps: sizes.map((workers) => ({
       workers,
-      speedUp: serialMs === 0 ? 1 : Math.round((100 * serialMs) / totalMs(workers, options.eager)) / 100,
+      speedUp:
+        serialMs === 0 ? 1 : Math.round((100 * serialMs) / totalMs(workers, options.eager)) / 100,
     })),
     times: recorded && {
       agentMs: recorded.agentMs,

@@ -55,12 +55,17 @@ export function startNotices(facts: StartFacts, fromTakeover: string[]): EventBo
   return [...notices("info", notes), ...notices("warning", warnings)];
 }
 
-function timeNotes({ paths, items, options }: StartFacts, count: number): (string | false | undefined)[] {
+function timeNotes(
+  { paths, items, options }: StartFacts,
+  count: number,
+): (string | false | undefined)[] {
   const { speedUps, times } = outlookFor(paths, items, options);
   const speedUp = speedUps.find(({ workers }) => workers === HINT.workers)?.speedUp ?? 1;
   return [
     times && describeTimes(times),
-    times && (options.eager || times.totalMs >= HINT.eagerSpeedUp * times.eagerMs) && describeEager(times),
+    times &&
+      (options.eager || times.totalMs >= HINT.eagerSpeedUp * times.eagerMs) &&
+      describeEager(times),
     options.parallel === 1 &&
       count >= HINT.items &&
       speedUp >= HINT.speedUp &&
