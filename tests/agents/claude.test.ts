@@ -185,7 +185,8 @@ describe.skipIf(!isInstalled("claude-sdk"))("the Claude Agent SDK", () => {
   test("leaves no process once a killed run has been resumed", async () => {
     let steps: Step[] = [{ shell: 'setsid sleep 600 & touch "$SCRATCH/started"; sleep 600' }];
     const project = await sdk(() => steps);
-    const run = project.run();
+    // The sandbox would end them with the runner.
+    const run = project.run("--sandbox", "off");
     await project.marked("started");
     run.kill("SIGKILL");
     await run;

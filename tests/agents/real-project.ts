@@ -5,6 +5,7 @@ import { execa } from "execa";
 import { inject, onTestFinished } from "vitest";
 import { processTable } from "../../services/process/process-table.ts";
 import { createProject } from "../support/project.ts";
+import { findTool } from "../support/system-tools.ts";
 import { REAL_AGENTS } from "./agents.ts";
 import { type Script, startMockModel } from "./mock/server.ts";
 import type { Step } from "./mock/steps.ts";
@@ -38,7 +39,12 @@ export async function createRealProject({ providers, script, env: extraEnv, ...o
   onTestFinished(() => model.close());
   const project = createProject({
     ...options,
-    options: { provider: providers[0], providerConfig: {}, ...options.options },
+    options: {
+      provider: providers[0],
+      providerConfig: {},
+      sandbox: "required",
+      ...options.options,
+    },
   });
   const { scratch, home, bin } = project;
   fs.appendFileSync(path.join(home, ".gitconfig"), "[safe]\ndirectory = *\n");
@@ -123,6 +129,9 @@ function stockPath(project: ReturnType<typeof createProject>): void {
       name === "node" ? path.join(inject("stage"), name) : fs.readlinkSync(path.join(tools, name)),
     );
   }
+  const bubblewrap = findTool("bwrap");
+  if (!bubblewrap) throw new Error("These tests need bubblewrap: see docs/sandbox.md");
+  link(bubblewrap);
   for (const name of ["claude", "codex", "gemini", "copilot", "opencode"])
     link(installed(`.bin/${name}`));
   project.write(

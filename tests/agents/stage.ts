@@ -22,6 +22,7 @@ export async function setup(project: TestProject) {
   linkOrCopy(fs.realpathSync(process.execPath), path.join(stage, "node"));
   if (fs.existsSync(".cache/agents/node_modules")) {
     linkOrCopy(".cache/agents/node_modules", path.join(stage, "node_modules"));
+    linkOrCopy(".cache/sandbox/node_modules", path.join(stage, "dist/node_modules"));
   }
   execFileSync("chmod", ["-R", "a+rX", stage]);
   project.provide("stage", stage);
