@@ -17,6 +17,9 @@ import { remove } from "../../system/files.ts";
 import { type AttemptRecord, attemptRecords } from "../../store/attempt-record.ts";
 import { readLandingRecord } from "../../store/landing-record.ts";
 import { checkoutFiles } from "../../store/checkout-files.ts";
+import { slotRecords } from "../upgrade/records.ts";
+import { withReviewDebt } from "../upgrade/review-debt.ts";
+import { upgradeRun } from "../upgrade/upgrade.ts";
 
 const STOPPING_PATIENCE_MS = 5000;
 
@@ -31,7 +34,8 @@ export async function takeOver(store: BacklogStore): Promise<Takeover> {
   const { paths } = store;
   const checkout = requireCheckout(paths);
   const { processes } = checkoutFiles(checkout);
-  await store.adoptFile();
+  // An agent of release 1.0 that worked in the checkout may have edited the file.
+  if (!slotRecords(checkout).some(({ inPlace }) => inPlace)) await store.adoptFile();
   const lock = acquireRunLock(paths);
   // The dead run's record of processes is also what says that git's locks may be stale.
   let clearedUp = false;
@@ -46,11 +50,12 @@ export async function takeOver(store: BacklogStore): Promise<Takeover> {
     clearedUp = true;
     const saved = readSavedRun(paths);
     completeLog(paths, saved?.announced ?? []);
-    refuseForeign(paths, [...attemptRecords(checkout), readLandingRecord(checkout) ?? []].flat());
-    const notices = orphans?.ended
-      ? [`Ended ${plural(orphans.ended, "program")} that the last run left running.`]
-      : [];
-    return { ...lock, release, checkout, saved, notices };
+    const landing = readLandingRecord(checkout) ?? [];
+    refuseForeign(paths, [attemptRecords(checkout), landing, slotRecords(checkout)].flat());
+    const { notices, landed } = await upgradeRun(paths, checkout);
+    if (orphans?.ended)
+      notices.unshift(`Ended ${plural(orphans.ended, "program")} that the last run left running.`);
+    return { ...lock, release, checkout, saved: withReviewDebt(saved, landed), notices };
   } catch (error) {
     release();
     throw error;
