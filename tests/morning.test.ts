@@ -127,13 +127,14 @@ test("the report leads with what needs a human, and shows the error that a long 
 test("a local installation, its run and its update leave nothing of rauf's in git", async () => {
   const sandbox = createSandbox();
   sandbox.write("AGENTS.md", "Mine\n");
+  sandbox.write(".prettierrc", "{}\n");
   sandbox.git("add", "--all");
   sandbox.git("commit", "--quiet", "--message", "Start");
   sandbox.write(
     "../bin/agent",
     "#!/bin/sh\ncat > /dev/null; echo > new.txt; echo Note >> .rauf/progress.md; echo RAUF_DONE\n",
   );
-  await sandbox.rauf("install", "--local", "--test-cmd", "true");
+  await sandbox.rauf("install", "--local", "--test-cmd", "grep rauf .prettierignore");
   const marker = sandbox.readJson(".rauf.json");
   sandbox.write(".rauf.json", {
     ...marker,

@@ -26,8 +26,12 @@ export function failureExcerpt(output: string, limit: number): string {
   const rest = [before, ...lines.slice(error)].join("\n").trim();
   const whole = lines.join("\n");
   if (rest.length <= limit) return whole.length <= limit ? whole : rest;
-  const head = rest.slice(0, limit * 0.7).replace(/\n.*$/, "");
-  const tail = rest.slice(head.length + 3 - limit).replace(/^.*\n/, "");
+  const nextPass = lines.findIndex((line, index) => index > error && PASS.test(line));
+  const failure = [before, ...lines.slice(error, nextPass < 0 ? undefined : nextPass), ""]
+    .join("\n")
+    .trimStart();
+  const head = failure.slice(0, limit * 0.7).replace(/\n.*$/, "");
+  const tail = rest.slice(3 - limit * 0.3).replace(/^.*\n/, "");
   return `${head}\n…\n${tail}`;
 }
 

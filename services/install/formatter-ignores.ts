@@ -13,11 +13,19 @@ const IGNORE_FILES = {
   ".markdownlintignore": /markdownlint/,
 };
 
-export function planFormatterIgnores(plan: FilePlan): void {
+/** With `local` it makes an ignore file where there is none, and edits no file of the user's. */
+export function planFormatterIgnores(plan: FilePlan, { local = false } = {}): void {
   const manifest = plan.read("package.json") ?? "";
   const settings = listDirectory(plan.projectPath).filter((name) => /^\.|\.config\./.test(name));
   for (const [file, tool] of Object.entries(IGNORE_FILES)) {
     if (![manifest, ...settings].some((text) => tool.test(text))) continue;
+    if (local && withoutBlock(plan.read(file) ?? "", MARKS.ignore)) {
+      if (!plan.read(file)?.includes(".rauf"))
+        plan.warnings.push(
+          `Your format check would read rauf's files. Add .rauf and .rauf.json to ${file}.`,
+        );
+      continue;
+    }
     // A note that is the whole of its file has no title, which markdownlint demands.
     const notes = file === ".markdownlintignore" ? onlyNotes(plan) : [];
     const lines = ["**/.rauf/", ".rauf.json", ...notes].join("\n");
@@ -30,7 +38,7 @@ export function planFormatterIgnores(plan: FilePlan): void {
       manifest + config,
     );
     const changed = withBiomeOverride(config, isVersion1 ? "include" : "includes");
-    if (changed) plan.edit(file, DETAIL, () => changed, "merged");
+    if (changed && !local) plan.edit(file, DETAIL, () => changed, "merged");
     else if (!config.includes(".rauf")) {
       plan.warnings.push(
         `Biome would check rauf's files. Exclude .rauf and .rauf.json in ${file}.`,

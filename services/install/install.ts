@@ -76,7 +76,7 @@ export function previewUpdate(paths: BacklogPaths): InstallationReport {
 function applying(paths: BacklogPaths, makePlan: () => ReturnType<typeof planInstallation>) {
   return betweenRuns(new BacklogStore(paths), async () => {
     const { plan, marker, report } = makePlan();
-    if (marker.local) hideFromGit(paths, marker);
+    if (marker.local) hideFromGit(paths, marker, plan.actions);
     plan.apply();
     return report;
   });

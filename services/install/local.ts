@@ -8,6 +8,7 @@ import { exclude } from "../landing/own-files.ts";
 import { gitIn, requireCheckout } from "../landing/readiness.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { readMarker } from "../store/settings.ts";
+import type { InstallAction } from "./file-plan.ts";
 import { missingIgnores } from "./verify-outputs.ts";
 
 const OWN_FILES = [".rauf.json", "**/.rauf/", "**/backlog.json"];
@@ -31,12 +32,19 @@ export async function assertCanBeLocal(paths: BacklogPaths): Promise<void> {
   );
 }
 
-export function hideFromGit(paths: BacklogPaths, { profile }: Marker): void {
+export function hideFromGit(
+  paths: BacklogPaths,
+  { profile }: Marker,
+  actions: InstallAction[],
+): void {
   const checkout = requireCheckout(paths);
   const folder = path.join("/", path.relative(checkout.top, paths.projectPath), "/");
   const prefix = folder.replace(/[\\*?[]/g, "\\$&");
+  const made = actions.flatMap(({ file, action }) =>
+    action === "created" && !file.startsWith(".rauf") ? file : [],
+  );
   exclude(checkout, "rauf install --local", [
-    ...OWN_FILES.map((pattern) => prefix + pattern),
+    ...[...OWN_FILES, ...made].map((pattern) => prefix + pattern),
     ...missingIgnores(profile?.verify ?? "", ""),
   ]);
 }

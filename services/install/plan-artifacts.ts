@@ -44,6 +44,7 @@ export function planArtifacts(plan: FilePlan, marker: Marker): Record<string, st
     keepingLineEndings(before, formatJson(jsonSchemaOf(backlogSchema, "rauf backlog"))),
   );
   if (!marker.local) planSharedFiles(plan, marker);
+  planFormatterIgnores(plan, marker);
   return hashes;
 }
 
@@ -60,7 +61,6 @@ function planSharedFiles(plan: FilePlan, marker: Marker): void {
     merge("CLAUDE.md", NOTE, MARKS.claude, AGENT_NOTE);
   }
   plan.edit(".gitignore", IGNORES, (before) => withIgnores(before, marker), "merged");
-  planFormatterIgnores(plan);
 }
 
 /** Plans the removal of the same. Whatever the user wrote stays. */

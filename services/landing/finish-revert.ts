@@ -1,7 +1,13 @@
 import { isRevert } from "../backlog/item-commits.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { tryGit } from "../git/git.ts";
-import { readLandingRecord, removeLandingRecord } from "../store/landing-record.ts";
+import { deleteRefs } from "../git/trees.ts";
+import {
+  type LandingRecord,
+  readLandingRecord,
+  removeLandingRecord,
+} from "../store/landing-record.ts";
+import { queuedRefOf } from "../store/parked.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { completeLanding } from "./land-commit.ts";
 
@@ -12,5 +18,10 @@ export async function finishRevert(paths: BacklogPaths, checkout: Checkout): Pro
   const { stdout } = await tryGit(checkout.top, ["cat-file", "commit", record.commit]);
   if (!isRevert(stdout)) return;
   await completeLanding(paths, record);
+  await forgetLanding(checkout, record);
+}
+
+export async function forgetLanding(checkout: Checkout, { workRef }: LandingRecord): Promise<void> {
   removeLandingRecord(checkout);
+  await deleteRefs(checkout.top, [queuedRefOf({ ref: workRef })]);
 }

@@ -13,6 +13,7 @@ import { landCommit } from "../landing/land-commit.ts";
 import { notReady } from "../landing/readiness.ts";
 import { resolveOptions } from "../run/options.ts";
 import { ownPaths } from "../store/own-paths.ts";
+import { newWorkRef } from "../store/parked.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { rejectedRefOf } from "../store/rejected.ts";
 import { requireMarker } from "../store/settings.ts";
@@ -61,12 +62,13 @@ export async function landRevert(paths: BacklogPaths, { item, commits, rejected,
   const landing = await landCommit(paths, {
     ...result,
     itemId,
+    workRef: newWorkRef(paths, itemId),
     branch,
     backlog,
     message: withTrailers(result.message, trailers),
   });
   if (landing.kind === "landed")
-    return { revert: landing.record.commit, ref, verified: job.command !== "" };
+    return { record: landing.record, ref, verified: job.command !== "" };
   const obstacle =
     landing.kind === "stale" ? "the branch has moved meanwhile. Look at it" : landing.obstacle;
   throw notReady(

@@ -6,10 +6,9 @@ import { isCommitOf, readItemCommits } from "../backlog/item-commits.ts";
 import { followGit } from "../backlog/landed/follow-git.ts";
 import type { BacklogStore } from "../backlog/store.ts";
 import { asRejected, changeItem, findItem } from "../backlog/transitions.ts";
-import { finishRevert } from "../landing/finish-revert.ts";
+import { finishRevert, forgetLanding } from "../landing/finish-revert.ts";
 import { gitProblems } from "../landing/readiness.ts";
 import { takeOver } from "../run/start/take-over.ts";
-import { removeLandingRecord } from "../store/landing-record.ts";
 import { commandFor } from "../store/paths.ts";
 import { landRevert } from "./land-revert.ts";
 
@@ -65,11 +64,11 @@ export async function rejectItem(
         asRejected(item, reason?.trim() || "Rejected, with no reason given."),
       );
     const rejected = reject(store.read());
-    const result = await landRevert(paths, { ...plan, rejected, reason });
+    const { record, ...result } = await landRevert(paths, { ...plan, rejected, reason });
     const item = findItem(rejected, id);
     await store.update((backlog) => changeItem(backlog, id, () => item));
-    removeLandingRecord(checkout);
-    return { ...plan, item, ...result };
+    await forgetLanding(checkout, record);
+    return { ...plan, item, revert: record.commit, ...result };
   } finally {
     release();
   }

@@ -80,7 +80,9 @@ export function progressText({ status, totals }: Report): string {
   return dotted(
     `${done} of ${plural(total, "item")} done`,
     totals.runs && `${timeOf(totals)}${runs}`,
-    status.branch && `branch ${oneLine(status.branch)}`,
+    !status.elsewhere?.some(({ branch }) => branch === status.branch) &&
+      status.branch &&
+      `branch ${oneLine(status.branch)}`,
   );
 }
 
