@@ -318,7 +318,7 @@ test.runIf(process.getuid?.() === 0 && process.platform === "linux")(
   async () => {
     const project = createProject({
       items: [item("1"), item("2")],
-      agent: "cat /dev/zero > ../filler; echo work > work; echo RAUF_BLOCKED:cannot write",
+      agent: "head -c 8000000 /dev/zero > filler; echo work > work; echo RAUF_BLOCKED:cannot write",
     });
     const disk = `${project.home}/.rauf/workspaces`;
     fs.mkdirSync(disk, { recursive: true });
