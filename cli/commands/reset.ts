@@ -15,6 +15,7 @@ export const resetCommand = defineCommand({
       ids.length > 0 && oneLine(`${what}: ${ids.join(", ")}`);
     out.report(result, () =>
       [
+        ...result.notices.map((notice) => oneLine(notice)),
         result.stateCleared ? "The last run is forgotten." : "There was no run to forget.",
         result.lockCleared && "Removed the lock of a dead runner.",
         listed("Found committed, and marked done", result.recovered),

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { oneLine } from "../../schemas/text.ts";
 import { resolvePaths } from "../../services/store/paths.ts";
 import { defineCommand } from "../parser/command.ts";
@@ -15,6 +16,8 @@ export const uninstallCommand = defineCommand({
     const { requireMarker } = await import("../../services/store/settings.ts");
     const { BacklogStore } = await import("../../services/backlog/store.ts");
     const { resetRun } = await import("../../services/run/reset-run.ts");
+    const { takeOver } = await import("../../services/run/start/take-over.ts");
+    const { filesOfFormat1 } = await import("../../services/run/upgrade/records.ts");
     const paths = resolvePaths(args.path);
     const where = oneLine(paths.projectPath);
     requireMarker(paths);
@@ -22,8 +25,11 @@ export const uninstallCommand = defineCommand({
       `Remove rauf's instructions, its workspaces and .rauf.json, with its options, from ${where}?`,
       args,
     );
-    // After a crash a workspace may hold edits that have no ref yet.
-    if (new BacklogStore(paths).isGuarded()) await resetRun(paths);
+    const store = new BacklogStore(paths);
+    // After a crash a workspace may hold edits that have no ref yet, as may a worktree of release 1.0.
+    if (store.isGuarded()) await resetRun(paths);
+    else if (paths.checkout && existsSync(filesOfFormat1(paths.checkout).worktrees))
+      (await takeOver(store)).release();
     const report = await uninstall(paths);
     printReport(out, report, [
       `Removed rauf from ${where}.`,

@@ -21,7 +21,7 @@ export async function resetRun(paths: BacklogPaths) {
   const lockCleared = inspectLock(paths).stale;
   const store = new BacklogStore(paths);
   store.read();
-  const { checkout, release } = await takeOver(store);
+  const { checkout, release, notices } = await takeOver(store);
   try {
     const marker = requireMarker(paths);
     const emit = (event: EventBody) => appendLogLine(paths, describeEvent(event) ?? event.type);
@@ -46,6 +46,7 @@ export async function resetRun(paths: BacklogPaths) {
       lockCleared,
       stateCleared,
       treeClean: changes.length === 0,
+      notices,
     };
   } finally {
     release();

@@ -152,3 +152,14 @@ test("the notify command gets questions, blocks and the end in its environment",
   expect(project.exists("pwned")).toBe(false);
   expect(project.read(".rauf/state.json")).not.toContain("# private");
 });
+
+test("an agent that has asked twice gets both questions and both answers", async () => {
+  const project = createProject({
+    agent:
+      'if [ $N = 3 ]; then touch work; echo RAUF_DONE; else echo "RAUF_NEEDS_HUMAN:Question $N?"; fi',
+  });
+  await project.run();
+  await project.rauf("resume", "--answer", "001", "Blue");
+  await project.rauf("resume", "--answer", "001", "Round");
+  expect(project.prompt("001", 3)).toMatch(/Question 1\?[^]*Blue[^]*Question 2\?[^]*Round/);
+});

@@ -233,6 +233,7 @@ test("reset parks a crashed run's work and requeues what was deferred", async ()
     lockCleared: true,
     stateCleared: true,
     treeClean: true,
+    notices: [expect.stringContaining("that the last run left running")],
   });
   expect([project.isRunning("hung"), project.refs().length]).toEqual([false, 1]);
 });

@@ -146,3 +146,11 @@ test("a rejected model halts with one message that names --no-model, which then 
   ]);
   expect((await project.rauf("resume", "--no-model")).code).toBe(0);
 });
+
+test("a test's 401 on stderr is a failed attempt, if the agent has edited files", async () => {
+  const project = createProject({
+    agent: 'echo $N > work; [ $N = 1 ] && { echo "401 Unauthorized" >&2; exit 1; }; echo RAUF_DONE',
+  });
+  expect((await project.run()).code).toBe(0);
+  expect(project.events("item_completed")).toMatchObject([{ attempt: 2 }]);
+});

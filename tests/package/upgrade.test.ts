@@ -120,6 +120,13 @@ describe("a run of release 1.0 that ended", () => {
     expect(project.read(`${folder}/notes.local`)).toBe("ignored there\n");
     expectUpgraded(project);
   });
+
+  test("leaves no worktree behind when rauf is uninstalled", async () => {
+    const project = createOldProject();
+    await project.runOld(...PARALLEL);
+    await succeed(project, "uninstall", ".", "--yes");
+    expect(project.git("worktree", "list").split("\n")).toHaveLength(1);
+  });
 });
 
 describe.each([

@@ -22,7 +22,7 @@ import {
   writeAttemptRecord,
 } from "../../store/attempt-record.ts";
 import { backlogNameOf } from "../../store/own-paths.ts";
-import { hasSameWording, newWorkRef, wordingOf } from "../../store/parked.ts";
+import { hasSameWording, newWorkRef, queuedRefOf, wordingOf } from "../../store/parked.ts";
 import { checksum } from "../../system/safe-name.ts";
 import { agentWorkspace, assertRoom } from "../../workspace/pool.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -81,7 +81,7 @@ export async function execute(
   const workspace = agentWorkspace(scope, slot);
   const record = recordOf(scope, attempt, workspace);
   // The queue lets go of its commit when the item that it was made for lands.
-  if (attempt.onto !== undefined && !work) await setRef(checkout.top, record.ref, base);
+  if (attempt.onto !== undefined && !work) await setRef(checkout.top, queuedRefOf(record), base);
   const specs = (item.specReferences ?? []).map((name) => path.resolve(paths.projectPath, name));
   await openForAgent(
     scope,
