@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { createProject, item, parseLines, until } from "./support/project.ts";
+import { findTool } from "./support/system-tools.ts";
 
 const WAITS = 'echo edit > "$ID.txt"; mark "working-$ID"; await go; echo RAUF_DONE';
 const two = [item("001"), item("002")];
@@ -153,7 +154,8 @@ test("a failed review is exit 1, and reset clears what a run left", async () => 
 
 test("a detached run that fails as it opens says so, instead of that it has started", async () => {
   const project = createProject();
-  project.write(".git/hooks/post-checkout", "#!/bin/sh\necho No branches today; exit 1\n");
+  const refuse = `case "$*" in *" switch "*) echo No branches today >&2; exit 1 ;; esac`;
+  project.write("../bin/git", `#!/bin/sh\n${refuse}\nexec ${findTool("git")} "$@"\n`);
   const { code, stderr } = await project.run("--detached");
   expect([code, stderr]).toEqual([1, expect.stringContaining("No branches today")]);
 });

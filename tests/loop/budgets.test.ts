@@ -23,7 +23,7 @@ test("--max-cost is refused for an agent that reports no cost", async () => {
   const { code, stderr } = await project.run("--max-cost", "1");
   expect([code, stderr, project.spawns()]).toEqual([
     2,
-    expect.stringContaining("--max-tokens"),
+    expect.stringContaining("--iterations"),
     [],
   ]);
 });
