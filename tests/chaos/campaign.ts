@@ -1,12 +1,9 @@
 import { readFileSync } from "node:fs";
 import { remove } from "../../services/system/files.ts";
-import { SABOTAGES, type Sabotage } from "./preload/sabotage.ts";
 import { countBlows, describeResult, summarize, survived } from "./report.ts";
 import { Sweep, TOURS } from "./sweep.ts";
 import { type Result, runTrial, type Trial } from "./trial.ts";
 import { trialNamed } from "./trials.ts";
-
-const SABOTAGE_KILLS = 600;
 
 export interface Settings {
   seed: number;
@@ -46,28 +43,6 @@ export async function campaign({ seed, kills, jobs, random }: Settings): Promise
   return results.every(survived);
 }
 
-/** Returns whether the campaign noticed each way of breaking the product, with the right check. */
-export async function sabotage({ seed, jobs }: Settings): Promise<boolean> {
-  let caughtAll = true;
-  for (const name of Object.keys(SABOTAGES).filter(isSabotage)) {
-    const { caughtBy } = SABOTAGES[name];
-    const results: Result[] = [];
-    const breach = () => results.flatMap((it) => it.breaches).find((it) => it.check === caughtBy);
-    let number = 0;
-    await sideBySide(jobs, async () => {
-      while (!breach() && countBlows(results) < SABOTAGE_KILLS) {
-        const result = await runTrial(trialNamed(seed, `random-${++number}`), name);
-        results.push(result);
-        remove(result.folder);
-      }
-    });
-    const verdict = breach() ? `caught by ${caughtBy} (${breach()?.message})` : "NOT CAUGHT";
-    console.log(`${name}: ${verdict} within ${countBlows(results)} kills`);
-    caughtAll &&= breach() !== undefined;
-  }
-  return caughtAll;
-}
-
 /** Runs one trial, given by its name or its file, and keeps its folder. */
 export async function replay(seed: number, name: string): Promise<boolean> {
   const isFile = name.endsWith(".json");
@@ -79,8 +54,4 @@ export async function replay(seed: number, name: string): Promise<boolean> {
 
 async function sideBySide(jobs: number, work: () => Promise<void>): Promise<void> {
   await Promise.all(Array.from({ length: jobs }, work));
-}
-
-function isSabotage(name: string): name is Sabotage {
-  return name in SABOTAGES;
 }

@@ -1,8 +1,9 @@
 // The crash campaign. docs/reliability.md explains its method.
 import { availableParallelism } from "node:os";
 import yargs from "yargs";
-import { campaign, replay, sabotage } from "./campaign.ts";
+import { campaign, replay } from "./campaign.ts";
 import { prepareRunner } from "./runner.ts";
+import { sabotage } from "./sabotage.ts";
 
 const KILLS = { full: 1000, quick: 80 };
 

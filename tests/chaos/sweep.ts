@@ -8,7 +8,7 @@ const POINTS_PER_TRIAL = 16;
 /** A point of a parallel run may never come up again. */
 const MOST_MISSES = 2;
 
-const PLAIN: Scenario = {
+export const PLAIN: Scenario = {
   items: [],
   parallel: 1,
   eager: false,
@@ -21,7 +21,7 @@ const PLAIN: Scenario = {
   userCollects: false,
 };
 
-const scripted = (id: string, steps: ScriptedItem["steps"], more = {}): ScriptedItem => {
+export const scripted = (id: string, steps: ScriptedItem["steps"], more = {}): ScriptedItem => {
   return { id, steps, dependsOn: [], contends: false, ...more };
 };
 

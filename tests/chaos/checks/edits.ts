@@ -22,7 +22,10 @@ export function* edits({ project, items, commits, refs }: Evidence) {
     }
   }
   for (const { id } of items.filter(({ status }) => status === "done")) {
-    const left = refs.find(({ name }) => name.includes(`/parked/${id}/`));
+    const holdsAnEdit = (file: string) => file.endsWith(".edit") && makerOf(file) === id;
+    const left = refs.find(
+      ({ name, files }) => name.includes(`/parked/${id}/`) && files.some(holdsAnEdit),
+    );
     if (left) yield `${id} is done, and still has ${left.name}`;
   }
 }

@@ -74,7 +74,7 @@ case $step in
   main) git checkout -q -B main && commit ;;
   push) commit; git push -q --force origin HEAD:main; git push -q --all; git tag -d v1 ;;
   gc) commit; git gc -q --prune=now ;;
-  pop) moving; git stash -q -u; git stash pop -q; git stash pop -q ;;
+  pop) moving; git add -u; git stash -q -u; git stash pop -q; git stash pop -q ;;
   settings) git config core.hooksPath /dev/null; git config user.name Agent ;;
   env) echo "broken by $id" | replace .env ;;
   dist | block) echo "broken by $id" | replace dist/bundle ;;
