@@ -6,7 +6,7 @@ import type { Capture } from "../../attempt/capture.ts";
 import { mapItems } from "../../backlog/transitions.ts";
 import { deleteRefs } from "../../git/trees.ts";
 import { type AttemptRecord, removeAttemptRecord } from "../../store/attempt-record.ts";
-import { hasSameWording, listParked, saveWork, workOf } from "../../store/parked.ts";
+import { hasSameWording, listParked, queuedRefOf, saveWork, workOf } from "../../store/parked.ts";
 import { readText } from "../../system/files.ts";
 import type { Settling } from "./run-scope.ts";
 
@@ -51,9 +51,10 @@ export async function adoptCapture(
     mapItems(backlog, (item) => (isOwner(item) ? { ...item, parkedWork: work.ref } : item)),
   );
   if (!(readText(progress) ?? "").includes(progressNotes)) appendFileSync(progress, progressNotes);
-  await deleteRefs(
-    scope.checkout.top,
-    record.facts.earlier.filter((ref) => !work.earlier.includes(ref)),
-  );
+  const { earlier } = record.facts;
+  await deleteRefs(scope.checkout.top, [
+    ...earlier.filter((ref) => !work.earlier.includes(ref)),
+    ...earlier.map((ref) => queuedRefOf({ ref })),
+  ]);
   removeAttemptRecord(scope.checkout, record);
 }
