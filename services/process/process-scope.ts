@@ -34,7 +34,11 @@ export function tagTree(): { env: Record<string, string>; tree: ProcessTree } {
 /** Notes a process by its pid, in case it clears its environment. Returns a function that forgets it. */
 export function noteLeader(leader: ProcessIdentity): () => void {
   leaders.add(leader);
-  saveRecords();
+  try {
+    saveRecords();
+  } catch {
+    // The process runs already, so its caller must go on to watch it. The record still has its tag.
+  }
   return () => leaders.delete(leader);
 }
 

@@ -32,7 +32,7 @@ export async function sabotage(): Promise<boolean> {
   for (const name of Object.keys(SABOTAGES).filter(isSabotage)) {
     const { breaches, folder } = await runTrial(TRIAL, name);
     remove(folder);
-    const breach = breaches.find(({ check }) => check === SABOTAGES[name].caughtBy);
+    const breach = breaches.findLast(({ check }) => check === SABOTAGES[name].caughtBy);
     const verdict = breach
       ? `caught by ${breach.check} (${breach.message})`
       : `NOT CAUGHT ${JSON.stringify(breaches)}`;

@@ -254,3 +254,11 @@ test.for([".rauf/state.json", ".rauf/backlog.json"])(
     expect([project.landed(), project.filesOf("1")]).toEqual([["1", "2"], ["1.txt"]]);
   },
 );
+
+test("a program that cannot be entered in the record of processes is still watched to its end", async () => {
+  const record = '"$SCRATCH/project/.git/rauf/processes.json"';
+  const project = createProject({
+    agent: `rm ${record}; mkdir -p ${record}/in-the-way; touch work; echo RAUF_DONE`,
+  });
+  expect([(await project.run()).code, project.landed()]).toEqual([0, ["001"]]);
+});
