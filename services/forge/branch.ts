@@ -58,7 +58,7 @@ export async function readBranch(remote: Remote, namedBase?: string): Promise<Br
 
 /** The remote branch of one of `--split`'s pull requests. git cannot have both `a` and `a/b`. */
 export function partName(branch: string, suffix: string): string {
-  return `${branch}-part-${suffix}`;
+  return `${branch}--part-${suffix}`;
 }
 
 export async function contains(top: string, commit: string, ancestor: string): Promise<boolean> {

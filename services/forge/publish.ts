@@ -1,13 +1,11 @@
-import type { Report } from "../../schemas/report.ts";
 import type { BacklogStore } from "../backlog/store.ts";
 import { buildReport } from "../report/report.ts";
 import { isOpen } from "./api/forge.ts";
 import { contains } from "./branch.ts";
-import { commitsIn, itemIdsOf } from "./commits.ts";
 import { pushParkedWork } from "./parked-work.ts";
 import { type Proposed, propose } from "./propose.ts";
 import { proposeParts } from "./split/propose-parts.ts";
-import { type Destination, pullRequestOf, type Visit, visitRemote } from "./visit.ts";
+import { type Destination, pullRequestOf, visitRemote } from "./visit.ts";
 
 export interface PublishRequest extends Destination {
   split?: boolean;
@@ -43,21 +41,14 @@ export function publish(store: BacklogStore, request: PublishRequest): Promise<P
     // First, so that the remote's backlog never names work that the remote lacks.
     const parkedRefs = request.parked ? await pushParkedWork(store, remote) : [];
 
-    const report = await buildReport(paths, { store });
     const isSplit = request.split || [...branch.pushed.keys()].some((name) => name !== branch.name);
-    const pullRequests = isSplit ? await proposeParts(visit, report) : [];
+    const pullRequests = isSplit ? await proposeParts(visit) : [];
     if (!isSplit || open) {
-      const whole = { head: branch.name, commit: branch.commit, existing };
-      pullRequests.push(await propose(visit, { ...whole, report: await ofBranch(visit, report) }));
+      const report = await buildReport(paths, { store });
+      pullRequests.push(
+        await propose(visit, { head: branch.name, commit: branch.commit, existing, report }),
+      );
     }
     return { ...where, pullRequests, parkedRefs };
   });
-}
-
-/** Without the items that were done before the branch began. */
-async function ofBranch({ paths, branch }: Visit, report: Report): Promise<Report> {
-  const ids = new Set(itemIdsOf(await commitsIn(paths, `${branch.start}..${branch.commit}`)));
-  const isEarlier = ({ id, outcome }: Report["items"][number]) =>
-    (outcome === "done" || outcome === "rejected") && !ids.has(id);
-  return { ...report, items: report.items.filter((item) => !isEarlier(item)) };
 }

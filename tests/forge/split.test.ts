@@ -69,6 +69,7 @@ test("a part's review and checks come back to that part", async () => {
   expect(project.pushed(other.head.ref)).toBe(other.head.sha);
   const after = project.pushed(before.head.ref);
   expect(project.git("rev-parse", `${after}~2`)).toBe(before.head.sha);
+  expect((await project.pulls())[1].body).toContain(after.slice(0, 7));
   expect(project.git("show", `${after}:002.txt`)).toBe("work 1\nwork 2");
 });
 
@@ -88,4 +89,15 @@ test("a split that is killed between two parts goes on", async () => {
     "001 unchanged",
     "002 opened",
   ]);
+});
+
+test("a rejected item gets no part, and one that has a part is taken out of it", async () => {
+  const project = await projectOnGitea({ items: [item("001"), item("002")] });
+  await succeed(project, "loop", "run");
+  await succeed(project, "reject", "001", "--yes");
+  expect(summaryOf(await succeed(project, "pr", "--split", "--yes"))).toEqual(["002 opened"]);
+
+  await succeed(project, "reject", "002", "--yes");
+  const { pullRequests } = await succeed(project, "pr");
+  expect(project.git("diff", "main", project.pushed(pullRequests[0].branch))).toBe("");
 });

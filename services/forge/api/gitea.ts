@@ -33,7 +33,7 @@ async function findPullRequest(client: Client, branch: string, base: string) {
   // This gives the oldest, where a branch's name was used again. It spares reading all closed ones.
   const any = () =>
     client
-      .request("GET /pulls/{base}/{+branch}", z.object({}), { base, branch })
+      .request("GET /pulls/{base}/{branch}", z.object({}), { base, branch })
       .catch(ifRefused(404));
   return (await newest("open")) ?? ((await any()) && newest("closed"));
 }

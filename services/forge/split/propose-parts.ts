@@ -4,10 +4,11 @@ import { archivedItems } from "../../backlog/archive.ts";
 import { treeOf } from "../../git/trees.ts";
 import { requireCheckout } from "../../landing/readiness.ts";
 import { makeCommit } from "../../landing/make-commit.ts";
+import { buildReport } from "../../report/report.ts";
 import { safeName } from "../../system/safe-name.ts";
 import { isOpen } from "../api/forge.ts";
 import { partName } from "../branch.ts";
-import { commitsIn, itemIdsOf } from "../commits.ts";
+import { type BranchCommit, commitsIn, itemIdsOf } from "../commits.ts";
 import { type Proposed, propose } from "../propose.ts";
 import { pullRequestOf, type Visit } from "../visit.ts";
 import { carry, type Change, changesOf } from "./carry.ts";
@@ -15,11 +16,12 @@ import { independentGroups } from "./groups.ts";
 import { verifyAlone } from "./verify-alone.ts";
 
 /** One pull request for each independent group of the branch's items. A group that fails holds up no other. */
-export async function proposeParts(visit: Visit, report: Report): Promise<Proposed[]> {
+export async function proposeParts(visit: Visit): Promise<Proposed[]> {
   const { paths, store, remote, branch } = visit;
   const commits = await commitsIn(paths, `${branch.start}..${branch.commit}`);
   const changes = await changesOf(paths, remote.top, commits);
   const items = [...store.read().items, ...archivedItems(paths)];
+  const report = await buildReport(paths, { store, everyItem: true });
   const parts: Proposed[] = [];
   for (const group of await independentGroups(remote.top, branch.start, changes, items)) {
     const ids = itemIdsOf(group);
@@ -83,7 +85,18 @@ async function proposePart(
   let commit = onto;
   for (const step of steps)
     commit = await makeCommit(requireCheckout(paths), { parent: commit, ...step });
-  return propose(visit, { head, commit, report, existing });
+  const copies = await commitsIn(paths, `${branch.start}..${commit}`);
+  return propose(visit, { head, commit, report: namingCopies(report, copies), existing });
+}
+
+/** The forge does not have the commits of the user's branch. */
+function namingCopies(report: Report, copies: BranchCommit[]): Report {
+  const items = report.items.map((item) => {
+    const own = copies.flatMap(({ itemId, sha }) => (itemId === item.id ? sha : []));
+    const commitSha = item.commitSha && own.pop();
+    return { ...item, commitSha, earlierCommits: own };
+  });
+  return { ...report, items };
 }
 
 /** A copy is known by its message, which outlasts a rebase. Each copy stands for one change. */

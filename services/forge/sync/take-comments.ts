@@ -2,6 +2,7 @@ import type { Item } from "../../../schemas/backlog.ts";
 import { oneLine, plain } from "../../../schemas/text.ts";
 import { tryGit } from "../../git/git.ts";
 import type { Comment, PullRequest } from "../api/forge.ts";
+import { titleOf } from "../body.ts";
 import { commitsIn } from "../commits.ts";
 import { requireForge } from "../remote.ts";
 import type { Visit } from "../visit.ts";
@@ -23,7 +24,7 @@ export async function takeComments(visit: Visit, pullRequest: PullRequest): Prom
     if (access.get(author)) {
       const feedback = {
         externalId: url,
-        title: `Review: ${oneLine(text, 70)}`,
+        title: titleOf([`Review: ${oneLine(text, 70)}`]),
         text: wording(comment),
       };
       taken.push(...(await take(visit, pullRequest, feedback, await itemAbout(visit, comment))));
