@@ -6,7 +6,8 @@ import type { LoopResult } from "../schemas/state.ts";
 import type { DerivedStatus } from "../schemas/status.ts";
 import { disposeProviders } from "./agent/registered-provider.ts";
 import { followEvents, runnerOf } from "./events/event-log.ts";
-import { deriveStatus } from "./report/derive-status.ts";
+import { branchStatus } from "./report/branch-status.ts";
+import { BacklogStore } from "./backlog/store.ts";
 import type { RunRequest } from "./run/run-request.ts";
 import { sendControl } from "./run/send-control.ts";
 import { startRun } from "./run/start-run.ts";
@@ -29,7 +30,7 @@ export interface Loop {
   /** Says whether a live run has taken the event. An answer is kept either way. */
   send(event: ControlEvent): Promise<{ live: boolean }>;
   /** What `rauf status --json` prints. */
-  status(): DerivedStatus;
+  status(): Promise<DerivedStatus>;
 }
 
 export interface Run {
@@ -57,7 +58,7 @@ export function openLoop(project: string, backlog?: string): Loop {
       assertValid(event, controlEventSchema, "The event");
       return sendControl(paths, event);
     },
-    status: () => deriveStatus(paths),
+    status: async () => (await branchStatus(new BacklogStore(paths))).status,
   };
 }
 

@@ -134,7 +134,11 @@ test("a local installation, its run and its update leave nothing of rauf's in gi
     "../bin/agent",
     "#!/bin/sh\ncat > /dev/null; echo > new.txt; echo Note >> .rauf/progress.md; echo RAUF_DONE\n",
   );
-  await sandbox.rauf("install", "--local", "--test-cmd", "grep rauf .prettierignore");
+  await sandbox.rauf("install", "--local", "--test-cmd", "sh .rauf/check.sh");
+  sandbox.write(
+    ".rauf/check.sh",
+    "grep rauf .prettierignore && test ! -e .rauf.json && test ! -e .rauf/backlog.json\n",
+  );
   const marker = sandbox.readJson(".rauf.json");
   sandbox.write(".rauf.json", {
     ...marker,

@@ -14,7 +14,7 @@ export async function runCommand(
   if (args.dryRun) {
     const { planRun } = await import("../../services/run/plan-run.ts");
     const { planText } = await import("../view/plan-text.ts");
-    const plan = planRun(paths, request.flags);
+    const plan = await planRun(paths, request.flags);
     if (ndjson) out.print(JSON.stringify(plan));
     else out.show(plan, () => planText(plan, out.colors));
     return 0;

@@ -4,6 +4,8 @@ import { dependenciesOf } from "../../schemas/item-facts.ts";
 import type { RunPlan } from "../../schemas/plan.ts";
 import type { RunFlags } from "../../schemas/run-options.ts";
 import { archivedIds } from "../backlog/archive.ts";
+import { withoutElsewhere, withVerdicts } from "../backlog/landed/follow-git.ts";
+import { askGit } from "../backlog/landed/verdicts.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import { atRest } from "../backlog/transitions.ts";
 import { assertRunnable } from "../backlog/validate.ts";
@@ -14,11 +16,13 @@ import { outlookFor } from "./outlook.ts";
 import { withRequeued } from "./requeue.ts";
 
 /** What a run with these flags would do. It changes nothing. */
-export function planRun(paths: BacklogPaths, flags: RunFlags): RunPlan {
+export async function planRun(paths: BacklogPaths, flags: RunFlags): Promise<RunPlan> {
   const marker = requireMarker(paths);
-  const backlog = atRest(withRequeued(new BacklogStore(paths).read(), { verb: "run", flags }));
+  const stored = new BacklogStore(paths).read();
+  const verdicts = await askGit(paths, stored.items);
+  const backlog = atRest(withVerdicts(withRequeued(stored, { verb: "run", flags }), verdicts));
   assertRunnable(backlog, paths);
-  const items = chosenItems(backlog.items, flags.items);
+  const items = withoutElsewhere(chosenItems(backlog.items, flags.items), verdicts);
   const options = resolveOptions(marker, flags, items);
   const { provider, verifyCommand, maxIterations, parallel: workers } = options;
   const archived = archivedIds(paths);

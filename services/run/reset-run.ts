@@ -5,6 +5,7 @@ import { siteOf } from "../attempt/site.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import { describeEvent } from "../events/event-text.ts";
 import { statusOf } from "../git/status.ts";
+import { finishRevert } from "../landing/finish-revert.ts";
 import { usersChanges } from "../landing/own-files.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { inspectLock } from "../store/run-lock.ts";
@@ -23,6 +24,7 @@ export async function resetRun(paths: BacklogPaths) {
   store.read();
   const { checkout, release, notices } = await takeOver(store);
   try {
+    await finishRevert(paths, checkout);
     const marker = requireMarker(paths);
     const emit = (event: EventBody) => appendLogLine(paths, describeEvent(event) ?? event.type);
     const site = siteOf(paths, marker, resolveOptions(marker, {}, []), { emit });

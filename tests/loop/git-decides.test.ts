@@ -18,6 +18,9 @@ describe.each([
     expect((await project.rauf("status")).stdout).toContain(`git merge ${project.night}`);
     project.add("003");
     project.add("004", { dependsOn: ["002"] });
+    expect((await project.run("--dry-run", "--json")).json().order).toMatchObject([
+      { itemId: "003" },
+    ]);
     expect((await project.rauf("resume")).stdout).toContain(`Done on ${project.night} already`);
     expect(project.spawns()).toEqual(["001", "002", "003"]);
     expect(await project.outcomes()).toEqual({ "003": "done", "004": "stuck" });

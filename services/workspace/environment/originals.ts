@@ -31,6 +31,9 @@ const MOST_BYTES = 2 * 1024 ** 3;
 /** A path with more files than this is looked through once a run, or when it has been reinstalled. */
 const MOST_FILES_OF_SMALL = 1000;
 
+/** Where git ignores rauf's files, a formatter that verify runs may not know to. */
+const RAUFS_OWN = /(^|\/)\.rauf(\.json|\/archive|\/[^/]*\.(json|md))$/;
+
 interface Measure {
   /** Changes whenever a file in the path does. */
   digest: string;
@@ -58,7 +61,10 @@ export async function chooseOriginals(
     ? overlap(ignored, await listIgnored(top, [""], "--exclude-per-directory=.worktreeinclude"))
     : ignored;
   const originals: Originals = { digests: new Map(), tooLarge: [] };
-  const wanted = [...new Set([...included, ...overlap(ignored, itemFiles)])].toSorted();
+  const users = included
+    .flatMap((name) => (path.basename(name) === ".rauf" ? namesIn(at, name) : [name]))
+    .filter((name) => !RAUFS_OWN.test(name));
+  const wanted = [...new Set([...users, ...overlap(ignored, itemFiles)])].toSorted();
   for (const name of besideTracked(at, wanted, tracked)) {
     if (BYTECODE.test(name) || isWithin(originals.digests, name)) continue;
     const { digest, bytes, files } = await measurePath(top, name, receipts);

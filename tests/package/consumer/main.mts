@@ -56,7 +56,7 @@ async function answered() {
   await (
     await loop.resume()
   )?.finished;
-  return { question: question.reason, state: loop.status().loopState };
+  return { question: question.reason, state: (await loop.status()).loopState };
 }
 
 async function cancelled(after: Promise<unknown>) {
