@@ -9,12 +9,11 @@ export interface Settings {
   seed: number;
   kills: number;
   jobs: number;
-  /** Leaves out the sweep. */
-  random?: boolean;
+  only?: "random" | "sweep";
 }
 
 /** Returns whether every promise was kept in every run. */
-export async function campaign({ seed, kills, jobs, random }: Settings): Promise<boolean> {
+export async function campaign({ seed, kills, jobs, only }: Settings): Promise<boolean> {
   const results: Result[] = [];
   async function play(trial: Trial): Promise<Result> {
     const result = await runTrial(trial);
@@ -26,18 +25,22 @@ export async function campaign({ seed, kills, jobs, random }: Settings): Promise
   }
 
   // A tour without a blow shows that the checks pass, and which points there are to sweep.
-  const names = random ? [] : Object.keys(TOURS);
+  const names = only === "random" ? [] : Object.keys(TOURS);
   const tours = await Promise.all(names.map((name) => play(trialNamed(seed, name))));
   const sweeps = tours.filter(survived).map((tour) => new Sweep(seed, tour));
-  let [turn, number] = [0, 0];
+  let number = 0;
+  const playRandom = async () => void (await play(trialNamed(seed, `random-${++number}`)));
+  const sweepers = sweeps.map((sweep) => async () => {
+    const trial = sweep.next();
+    if (trial) sweep.record(await play(trial));
+  });
+  // Every other run is a random one, so that a short campaign is a fair sample of a long one.
+  const turns =
+    only === "random" ? [playRandom] : sweepers.flatMap((it) => (only ? [it] : [it, playRandom]));
+  const hasMore = () => (only === "sweep" ? sweeps.some((it) => !it.isOver()) : turns.length > 0);
+  let turn = 0;
   await sideBySide(jobs, async () => {
-    while (countBlows(results) < kills) {
-      // Every other run is a random one, so that a short campaign is a fair sample of a long one.
-      const sweep = turn++ % 2 === 0 ? undefined : sweeps[(turn / 2 - 1) % sweeps.length];
-      const trial = sweep?.next();
-      if (sweep && trial) sweep.record(await play(trial));
-      else if (!sweep) await play(trialNamed(seed, `random-${++number}`));
-    }
+    while (hasMore() && countBlows(results) < kills) await turns[turn++ % turns.length]?.();
   });
   console.log(summarize(results, sweeps));
   return results.every(survived);

@@ -15,7 +15,7 @@ const flags = yargs(process.argv.slice(2))
     seed: { type: "number", default: 1, describe: "Chooses the backlogs and the blows" },
     jobs: { type: "number", default: availableParallelism(), describe: "Runs side by side" },
     replay: { type: "string", describe: "Play one run, named or in a trial.json" },
-    random: { type: "boolean", describe: "Only random runs, and no sweep" },
+    only: { choices: ["random", "sweep"] as const, describe: "Play one part of the campaign" },
     sabotage: { type: "boolean", describe: "Break rauf on purpose. Passes if that is caught" },
   })
   .check(({ kills = 1, seed, jobs }) => {

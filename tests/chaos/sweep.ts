@@ -85,13 +85,17 @@ export class Sweep {
   next(): Trial | undefined {
     const dice = this.#dice;
     const left = this.points.filter((point) => !this.struck.has(point));
-    if (left.length === 0 || this.#misses >= MOST_MISSES) return undefined;
+    if (this.isOver()) return undefined;
     const points = dice.shuffle(left).slice(0, POINTS_PER_TRIAL);
     const blows = points.map((): Blow => {
       return { at: "point", how: "kills", points, together: dice.oneIn(2) };
     });
     const name = `${this.name}-${++this.#trials}`;
     return { ...this.#tour, name, blows, continuesWith: dice.pick(["resume", "loop run"]) };
+  }
+
+  isOver(): boolean {
+    return this.struck.size === this.points.length || this.#misses >= MOST_MISSES;
   }
 
   record({ fallen }: Result): void {
