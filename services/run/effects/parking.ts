@@ -97,12 +97,21 @@ export async function settleItems(scope: Settling) {
     .map(({ itemId }) => itemId);
   const recovered: string[] = [];
   for (const itemId of new Set([...recorded, ...stalled])) {
-    const { kind } = await recover(scope, { itemId });
-    if (kind === "landed") recovered.push(itemId);
-    else await park(scope, { itemId, outcome: INTERRUPTED });
+    const result = await recover(scope, { itemId });
+    if (result.kind === "landed") {
+      recovered.push(itemId);
+      announceLanding(scope, itemId, result);
+    } else await park(scope, { itemId, outcome: INTERRUPTED });
   }
-  for (const itemId of recovered) notice(scope, `Item ${itemId} had landed, and is done.`, itemId);
   return { recovered, stalled: stalled.filter((id) => !recovered.includes(id)) };
+}
+
+/** Those who follow the events must hear of every landing, also when no chart is left to tell. */
+function announceLanding(scope: Settling, itemId: string, landed: Landed): void {
+  const { kind: _kind, at: _at, ...commit } = landed;
+  const title = scope.store.read().items.find(({ id }) => id === itemId)?.title ?? "";
+  notice(scope, `Item ${itemId} had landed, and is done.`, itemId);
+  scope.emit({ type: "item_completed", itemId, title, ...commit });
 }
 
 function withOutcome(item: Item, { kind, reason }: Outcome): Item {
