@@ -31,6 +31,8 @@ export interface ItemRow extends Pick<Item, "id" | "title" | "type" | "priority"
   dependsOn: string[];
   /** Why it is not done. For `needs_human`, the question. */
   reason?: string;
+  /** What the checks want a human to know. */
+  notes?: string[];
 }
 
 /** What is being done on an item in flight. */
@@ -100,9 +102,11 @@ export interface ChangedFile {
 
 export interface Diff {
   /** `Staged` is the work of an item in flight, as its agent last left it. */
-  source: "Landed" | "Staged" | "Parked";
-  /** What `git show` takes. */
-  revision?: string;
+  source: "Landed" | "Rejected" | "Staged" | "Parked" | "Branch";
+  /** A commit, a ref, or for the branch a range. */
+  revision: string;
+  /** Of all the changes of the item, oldest first. One that was reworked has several. */
+  revisions: string[];
   files: ChangedFile[];
   patch: string;
   truncated: boolean;
@@ -145,6 +149,9 @@ export interface Actions {
   add: Item | undefined;
   edit: Item;
   unblock: { unblockedCount: number; unblockedIds: string[] };
+  rework: Item;
+  /** The done items that depend on it, and stay. */
+  reject: { dependents: string[] };
   start: { live: boolean };
   control: { live: boolean };
   theme: { theme: Theme };

@@ -7,7 +7,10 @@ import { RaufError } from "../../schemas/error.ts";
 import { runFlagsSchema } from "../../schemas/run-options.ts";
 import { addItems } from "../backlog/add-items.ts";
 import { editItem } from "../backlog/edit-item.ts";
+import { reworkItem } from "../backlog/rework.ts";
 import { unblockItems } from "../backlog/unblock.ts";
+import { planRejection, rejectItem } from "../morning/reject.ts";
+import { branchStatus } from "../report/branch-status.ts";
 import { explainUnfinished } from "../report/unfinished.ts";
 import { resumeLoop, sendControl } from "../run/send-control.ts";
 import { startDetached } from "../run/start-detached.ts";
@@ -20,6 +23,8 @@ const editSchema = z
   .strictObject({ title, type, priority, description, acceptanceCriteria, dependsOn, notes })
   .partial();
 const draftSchema = editSchema.extend({ title });
+const reworkSchema = z.strictObject({ feedback: z.string() });
+const rejectSchema = z.strictObject({ reason: z.string(), dryRun: z.boolean() }).partial();
 
 // No flag that carries a command or lifts a check: those are for the command line.
 const startSchema = runFlagsSchema
@@ -44,10 +49,23 @@ export const ACTIONS: BacklogActions = {
 
   unblock: ({ store }, c) => unblockItems(store, readWord(c, "id")),
 
+  rework: async ({ store }, c) =>
+    reworkItem(store, readWord(c, "id"), (await readBody(c, reworkSchema)).feedback),
+
+  async reject({ store }, c) {
+    const { reason, dryRun } = await readBody(c, rejectSchema);
+    const id = readWord(c, "id");
+    const { dependents } = await (dryRun
+      ? planRejection(store, id)
+      : rejectItem(store, id, reason));
+    return { dependents: dependents.map((item) => item.id) };
+  },
+
   async start({ paths, store }, c) {
     const flags = await readBody(c, startSchema);
     // A run with nothing to do would only take the place of the last one on the page.
-    const left = [...explainUnfinished(paths, store.read().items).values()];
+    const { items } = (await branchStatus(store)).read();
+    const left = [...explainUnfinished(paths, items).values()];
     if (!left.some(({ outcome }) => outcome === "pending" || outcome === "in_progress")) {
       throw nothingToRun(left.length === 0);
     }

@@ -1,36 +1,45 @@
-import path from "node:path";
 import type { Item } from "../../schemas/backlog.ts";
 import type { Diff } from "../../schemas/dashboard.ts";
-import { listParked, workOf } from "../store/parked.ts";
-import type { BacklogPaths } from "../store/paths.ts";
-import { findCommits } from "../backlog/item-commits.ts";
+import type { BacklogStore } from "../backlog/store.ts";
+import { readDiffs } from "../morning/diff.ts";
+import { type Change, findChanges, withoutOwnFiles } from "../morning/find-change.ts";
 import { readDiff } from "./read-diff.ts";
 
-/** An item's work, without the change of its status. */
+const SOURCES = {
+  landed: "Landed",
+  rejected: "Rejected",
+  parked: "Parked",
+  branch: "Branch",
+} as const;
+
+/** What `rauf diff` shows: the whole branch, or one change of an item, by default its last. */
 export async function itemDiff(
-  paths: BacklogPaths,
-  item: Item,
-  file?: string,
+  store: BacklogStore,
+  item: Item | undefined,
+  { revision, file }: { revision?: string; file?: string },
 ): Promise<Diff | null> {
-  const { checkout } = paths;
-  const work = checkout && (await findWork(paths, item));
-  if (!checkout || !work) return null;
-  const { range, ...origin } = work;
-  const without = path.relative(checkout.top, paths.backlog);
-  return { ...origin, ...(await readDiff(checkout.top, range, { without, file })) };
+  const { paths } = store;
+  if (!paths.checkout) return null;
+  const changes: (Change & { files?: string[] })[] = item
+    ? await findChanges(paths, item)
+    : await wholeBranch(store);
+  const change = changes.find((other) => other.revision === revision) ?? changes.at(-1);
+  if (!change) return null;
+  const inFlight = change.source === "parked" && item?.status === "in_progress";
+  const without = withoutOwnFiles(paths);
+  const diff = await readDiff(paths.checkout.top, [change.base, change.tree], { without, file });
+  return {
+    ...diff,
+    files: diff.files.filter(({ path }) => change.files?.includes(path) ?? true),
+    source: inFlight ? "Staged" : SOURCES[change.source],
+    revision: change.revision,
+    revisions: changes.map((each) => each.revision),
+  };
 }
 
-async function findWork(
-  paths: BacklogPaths,
-  item: Item,
-): Promise<(Pick<Diff, "source" | "revision"> & { range: string[] }) | undefined> {
-  if (item.status === "done") {
-    const commit = (await findCommits(paths, [item])).get(item.id);
-    return commit
-      ? { source: "Landed", revision: commit.slice(0, 10), range: [commit] }
-      : undefined;
-  }
-  const work = workOf(item, await listParked(paths, item.id));
-  const source = item.status === "in_progress" ? "Staged" : "Parked";
-  return work && { source, revision: work.ref, range: [work.base, work.tree] };
+async function wholeBranch(store: BacklogStore) {
+  return (await readDiffs(store)).map((diff) => {
+    const [base = "", tree = ""] = diff.revision.split("..");
+    return { ...diff, base, tree };
+  });
 }

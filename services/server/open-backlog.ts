@@ -1,3 +1,4 @@
+import path from "node:path";
 import { RaufError } from "../../schemas/error.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import type { BacklogPaths } from "../store/paths.ts";
@@ -48,12 +49,11 @@ export class OpenBacklog {
   }
 
   versions(): Versions {
-    const { backlog, eventsLog, state } = this.paths;
-    const files = [backlog, eventsLog, state, seenPullRequestsFile(this.paths)].map(fingerprint);
-    const { alive } = inspectLock(this.paths);
-    return {
-      backlog: [fingerprint(backlog), alive].join(),
-      run: [...files, alive, this.details?.version].join(),
-    };
+    const { backlog, eventsLog, state, checkout } = this.paths;
+    // git has the last word on what is done, and a commit or a change of branch touches these.
+    const head = checkout ? ["HEAD", "index"].map((name) => path.join(checkout.gitDir, name)) : [];
+    const items = [...[backlog, ...head].map(fingerprint), inspectLock(this.paths).alive].join();
+    const run = [eventsLog, state, seenPullRequestsFile(this.paths)].map(fingerprint);
+    return { backlog: items, run: [items, ...run, this.details?.version].join() };
   }
 }

@@ -2,18 +2,17 @@ import type { ChangedFile, Diff } from "../../schemas/dashboard.ts";
 import { git } from "../git/git.ts";
 
 const LONGEST_PATCH = 200_000;
-const DIFF = ["diff-tree", "-r", "--find-renames", "--root", "--no-commit-id"];
+const DIFF = ["diff-tree", "-r", "--find-renames"];
 /** A rename has its two paths in fields of their own. A binary file has no counts. */
 const RECORD = /(\d+|-)\t(\d+|-)\t(?:\0([^\0]*)\0)?([^\0]*)\0/g;
 
-/** Every file of a commit or of two trees but `without`, and the patch of all or of `file` alone. */
+/** Every file that differs in `range`, but for the pathspecs `without`, and the patch of all or of `file` alone. */
 export async function readDiff(
   top: string,
   range: string[],
-  { without, file }: { without: string; file?: string },
+  { without, file }: { without: string[]; file?: string },
 ): Promise<Pick<Diff, "files" | "patch" | "truncated">> {
-  const others = `:(exclude,literal)${without}`;
-  const counts = await git(top, [...DIFF, "--numstat", "-z", ...range, "--", others]);
+  const counts = await git(top, [...DIFF, "--numstat", "-z", ...range, "--", ...without]);
   const files = [...counts.matchAll(RECORD)]
     .map(([, added, removed, from, path = ""]): ChangedFile => {
       return {
@@ -27,7 +26,7 @@ export async function readDiff(
     .filter(({ path }) => path === (file ?? path));
   if (files.length === 0) return { files, patch: "", truncated: false };
   const chosen = file === undefined ? [] : [files[0]?.from ?? file, file];
-  const pathspecs = [others, ...chosen.map((path) => `:(literal)${path}`)];
+  const pathspecs = [...without, ...chosen.map((path) => `:(literal)${path}`)];
   const patch = await git(top, [...DIFF, "--patch", ...range, "--", ...pathspecs]);
   return { files, patch: patch.slice(0, LONGEST_PATCH), truncated: patch.length > LONGEST_PATCH };
 }

@@ -6,7 +6,7 @@ import { timeWorked } from "../../schemas/timeline.ts";
 import { readRun } from "../events/read-run.ts";
 import { spendOf } from "../events/run-log.ts";
 import { lastSeenPullRequests } from "../forge/last-seen.ts";
-import { deriveStatus } from "../report/derive-status.ts";
+import { branchStatus } from "../report/branch-status.ts";
 import { logsAbout, readHistory } from "../report/run-history.ts";
 import { isIn, readSavedRun } from "../run/journal/state-file.ts";
 import type { OpenBacklog } from "./open-backlog.ts";
@@ -18,9 +18,9 @@ const savedQueueSchema = z.object({
 const savedLoopSchema = z.object({ children: z.object({ [QUEUE]: savedQueueSchema }) });
 
 /** The backlog's status, with the facts of one of its runs. */
-export function runStatus(backlog: OpenBacklog, runName?: string): Views["status"] {
+export async function runStatus(backlog: OpenBacklog, runName?: string): Promise<Views["status"]> {
   const { paths, store } = backlog;
-  const status = deriveStatus(paths, store);
+  const { status } = await branchStatus(store);
   const { alive } = status.lock;
   const activities = backlog.activities();
   const attempts = backlog.attempts(paths.eventsLog);

@@ -3,7 +3,8 @@ import type { Place, Views } from "../../schemas/dashboard.ts";
 import { dependenciesOf, providerOf } from "../../schemas/item-facts.ts";
 import { markerSchema } from "../../schemas/marker.ts";
 import { findItem } from "../backlog/transitions.ts";
-import { inspectLock } from "../store/run-lock.ts";
+import { branchStatus } from "../report/branch-status.ts";
+import { logsAbout, notesOn, readHistory } from "../report/run-history.ts";
 import { readOwnJson } from "../system/json-file.ts";
 import { firstRecord, pastRunLogs } from "../events/event-log.ts";
 import { explainUnfinished } from "../report/unfinished.ts";
@@ -38,22 +39,34 @@ export const VIEWS: BacklogViews = {
 
   status: (backlog, c) => runStatus(backlog, c.req.query("run")),
 
-  items({ paths, store }) {
-    const { items } = store.read();
-    const unfinished = explainUnfinished(paths, items);
-    const { alive } = inspectLock(paths);
+  async items({ paths, store }) {
+    const { status, read } = await branchStatus(store);
+    const { items } = read();
+    const { alive } = status.lock;
+    const unfinished = explainUnfinished(paths, items, status.elsewhere);
+    const history = readHistory(logsAbout(paths, items), alive);
     return items.map((item) => {
       const { id, title, type, priority } = item;
       const { outcome: standing = "done", reason } = unfinished.get(id) ?? {};
       const outcome = standing === "in_progress" && !alive ? "interrupted" : standing;
-      return { id, title, type, priority, outcome, reason, dependsOn: dependenciesOf(item) };
+      return {
+        id,
+        title,
+        type,
+        priority,
+        outcome,
+        reason,
+        notes: notesOn(item, history),
+        dependsOn: dependenciesOf(item),
+      };
     });
   },
 
   item: itemOf,
   history: (backlog, c) => itemHistory(backlog, itemOf(backlog, c)),
   transcript: (backlog, c) => transcriptTail(backlog.paths, itemOf(backlog, c).id),
-  diff: (backlog, c) => itemDiff(backlog.paths, itemOf(backlog, c), c.req.query("file")),
+  diff: (backlog, c) =>
+    itemDiff(backlog.store, c.req.query("id") ? itemOf(backlog, c) : undefined, c.req.query()),
 
   runs: ({ paths }) =>
     pastRunLogs(paths).flatMap((log) => {

@@ -80,11 +80,14 @@ function reveal(viewport: HTMLElement | null, state: string | undefined): void {
     ?.getBoundingClientRect();
   if (!viewport || !box) return;
   const view = viewport.getBoundingClientRect();
-  const off = (from: number, to: number, start: number, end: number) =>
-    from < start + 12 || to > end - 12 ? (from + to - start - end) / 2 : 0;
+  /** How far the state's middle is from the view's, unless it is near enough. */
+  const off = (start: number, size: number, viewStart: number, viewSize: number) => {
+    const distance = start + size / 2 - (viewStart + viewSize / 2);
+    return Math.abs(distance) > (viewSize - size) / 5 ? distance : 0;
+  };
   viewport.scrollBy(
-    off(box.left, box.right, view.left, view.right),
-    off(box.top, box.bottom, view.top, view.bottom),
+    off(box.x, box.width, view.x, view.width),
+    off(box.y, box.height, view.y, view.height),
   );
 }
 

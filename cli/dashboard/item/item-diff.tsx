@@ -11,7 +11,8 @@ const UNFOLDED = { files: 12, lines: 500 };
 
 /** `stage` is where the item stands. The diff is asked for again when that changes. */
 export function ItemDiff({ query, stage }: { query: Query; stage: string }) {
-  const { data: diff, error } = useView("diff", { ...query, stage });
+  const [revision, setRevision] = useState<string>();
+  const { data: diff, error } = useView("diff", { ...query, stage, revision });
   if (diff === null)
     return <Empty>There is no work to show. Edits appear when the agent has ended.</Empty>;
   if (!diff) return <Problem text={error} />;
@@ -19,13 +20,28 @@ export function ItemDiff({ query, stage }: { query: Query; stage: string }) {
     <>
       <p class="facts">
         <b>{diff.source}</b>
-        {diff.revision && <code>git show {shellWord(diff.revision)}</code>}
+        <code>
+          git {diff.source === "Branch" ? "diff" : "show"} {shellWord(diff.revision)}
+        </code>
+        {diff.revisions.length > 1 && (
+          <select
+            aria-label="Change"
+            value={diff.revision}
+            onChange={({ currentTarget }) => setRevision(currentTarget.value)}
+          >
+            {diff.revisions.map((each, index) => (
+              <option value={each}>
+                Change {index + 1} of {diff.revisions.length}
+              </option>
+            ))}
+          </select>
+        )}
       </p>
       {diff.files.length === 0 && <Empty>It changed no files.</Empty>}
       {diff.files.map((file, index) => (
         <File
-          key={file.path}
-          query={{ ...query, stage, file: file.path }}
+          key={diff.revision + file.path}
+          query={{ ...query, stage, revision: diff.revision, file: file.path }}
           file={file}
           index={index}
         />

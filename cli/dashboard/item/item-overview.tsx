@@ -24,13 +24,17 @@ export function Overview({ item, row, attempts, ...project }: Props) {
       {row.reason && row.outcome !== "needs_human" && (
         <p class={`callout ${OUTCOMES[row.outcome].tone}`}>{row.reason}</p>
       )}
-      {attempts.at(-1)?.landed?.notes?.map((note) => (
+      {row.notes?.map((note) => (
         <p class="callout warning">{note}</p>
       ))}
       {attempts.length > 0 && <h3>Attempts</h3>}
       {attempts.map((attempt) => (
         <AttemptCard attempt={attempt} now={now} />
       ))}
+      <Prose
+        title="Your feedback"
+        text={item.rework?.map(({ feedback }) => feedback).join("\n\n")}
+      />
       <Prose title="Your answer" text={item.humanAnswer} />
       <Prose title="Description" text={item.description} />
       {item.acceptanceCriteria.length > 0 && <h3>Acceptance criteria</h3>}

@@ -12,6 +12,7 @@ import { ItemDiff } from "./item-diff.tsx";
 import { ItemForm } from "./item-form.tsx";
 import { Transcript, Verify } from "./item-output.tsx";
 import { Overview } from "./item-overview.tsx";
+import { RejectDialog, ReworkDialog } from "./verdict-dialogs.tsx";
 
 const SECTIONS = ["Overview", "Activity", "Verify", "Diff"] as const;
 
@@ -24,7 +25,8 @@ export function ItemSheet({ id, ...project }: ProjectProps & { id: string }) {
   const [section, setSection] = useState<(typeof SECTIONS)[number]>(
     active ? "Activity" : "Overview",
   );
-  const [editing, setEditing] = useState(false);
+  const [dialog, setDialog] = useState<"edit" | "rework" | "reject">();
+  const close = () => setDialog(undefined);
   const row = items.find((candidate) => candidate.id === id);
   const action = useAction([row?.outcome]);
   const title = (
@@ -55,7 +57,15 @@ export function ItemSheet({ id, ...project }: ProjectProps & { id: string }) {
                   Unblock
                 </button>
               )}
-              <button onClick={() => setEditing(true)}>Edit</button>
+              {(row.outcome === "done" || row.outcome === "rejected") && (
+                <button onClick={() => setDialog("rework")}>Rework</button>
+              )}
+              {row.outcome === "done" && (
+                <button disabled={status.lock.alive} onClick={() => setDialog("reject")}>
+                  Reject
+                </button>
+              )}
+              <button onClick={() => setDialog("edit")}>Edit</button>
             </div>
             <nav class="tabs">
               {SECTIONS.map((name) => (
@@ -73,7 +83,9 @@ export function ItemSheet({ id, ...project }: ProjectProps & { id: string }) {
           </>
         )}
       </Dialog>
-      {editing && item && <ItemForm place={place} item={item} onClose={() => setEditing(false)} />}
+      {dialog === "edit" && item && <ItemForm place={place} item={item} onClose={close} />}
+      {dialog === "rework" && <ReworkDialog place={place} id={id} onClose={close} />}
+      {dialog === "reject" && <RejectDialog place={place} id={id} onClose={close} />}
     </>
   );
 }

@@ -70,13 +70,16 @@ export function BacklogList({ place, items }: ProjectProps) {
   );
 }
 
-function row({ id, title, type, priority, outcome, reason, dependsOn }: ItemRow) {
+function row({ id, title, type, priority, outcome, reason, notes, dependsOn }: ItemRow) {
   return (
     <a class="row" key={id} href={linkWith({ item: id })}>
       <code>{id}</code>
       <span class="words">
         <span>{title}</span>
         {reason && <small class="clip">{reason}</small>}
+        {notes?.map((note) => (
+          <small class="note warning clip">{note}</small>
+        ))}
       </span>
       <small class="after clip">{dependsOn.length > 0 && `after ${dependsOn.join(", ")}`}</small>
       <small class="kind">

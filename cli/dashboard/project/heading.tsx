@@ -1,9 +1,11 @@
 import { useState } from "preact/hooks";
+import { ItemDiff } from "../item/item-diff.tsx";
 import { useAction } from "../shell/action.tsx";
 import { post } from "../shell/api.ts";
 import { Progress, StateBadge } from "../shell/badges.tsx";
 import { Icon } from "../shell/icon.tsx";
 import { useView } from "../shell/live.ts";
+import { Dialog } from "../shell/parts.tsx";
 import { folderName, go, RUN_START } from "../shell/route.ts";
 import type { ProjectProps } from "./project.tsx";
 import { StartDialog, StopDialog } from "./run-dialogs.tsx";
@@ -13,7 +15,7 @@ import { RunNotices } from "./run-notices.tsx";
 export function Heading(props: ProjectProps) {
   const { place, route, status, items } = props;
   const { lock, loopState, backlogSummary, run } = status;
-  const [dialog, setDialog] = useState<"start" | "stop">();
+  const [dialog, setDialog] = useState<"start" | "stop" | "diff">();
   const action = useAction([loopState, items]);
   const { pending, inProgress, deferred } = backlogSummary;
   const resumable = lock.alive
@@ -37,6 +39,9 @@ export function Heading(props: ProjectProps) {
           <BacklogChoice place={place} />
         </div>
         <div class="buttons">
+          {!route.run && backlogSummary.done > 0 && (
+            <button onClick={() => setDialog("diff")}>Changes</button>
+          )}
           {route.run ? (
             <button onClick={() => go({ ...RUN_START, run: undefined })}>To the latest run</button>
           ) : lock.alive ? (
@@ -60,6 +65,11 @@ export function Heading(props: ProjectProps) {
       {action.problem}
       {run && <RunNotices run={run} status={route.run ? undefined : status} />}
       {dialog === "start" && <StartDialog place={place} items={items} onClose={close} />}
+      {dialog === "diff" && (
+        <Dialog sheet title="Changes on this branch" onClose={close}>
+          <ItemDiff query={{ ...place }} stage={String(backlogSummary.done)} />
+        </Dialog>
+      )}
       {dialog === "stop" && <StopDialog place={place} onClose={close} />}
     </>
   );

@@ -1,5 +1,6 @@
 import type { RunSummary, Views } from "../../../schemas/dashboard.ts";
 import { formatDuration, formatTime } from "../../../schemas/format.ts";
+import { someOf } from "../../../schemas/text.ts";
 import { useNow } from "../shell/live.ts";
 
 const WARNINGS_SHOWN = 3;
@@ -13,6 +14,11 @@ export function RunNotices({ run, status }: { run: RunSummary; status?: Views["s
       {status?.stopping && status.activeItems.length > 0 && (
         <p class="callout info">Stopping. No further item will start.</p>
       )}
+      {status?.elsewhere?.map(({ branch, itemIds }) => (
+        <p class="callout info">
+          Done on {branch}, which is not merged here: {someOf(itemIds)}.
+        </p>
+      ))}
       {wait && <Wait {...wait} />}
       {ending?.type === "loop_limited" && !ending.sleepUntil && warning(ending.reason)}
       {ending?.type === "loop_limited" && ending.sleepUntil && (

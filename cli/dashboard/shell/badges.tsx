@@ -11,7 +11,7 @@ export const OUTCOMES: Record<AnyOutcome, { label: string; tone: Tone | "deferre
     needs_human: { label: "Question", tone: "warning" },
     blocked: { label: "Blocked", tone: "danger" },
     deferred: { label: "Deferred", tone: "deferred" },
-    rejected: { label: "Rejected", tone: "danger" },
+    rejected: { label: "Rejected", tone: "neutral" },
     stuck: { label: "Held up", tone: "neutral" },
     pending: { label: "Pending", tone: "neutral" },
     done: { label: "Done", tone: "success" },
@@ -27,12 +27,14 @@ export function OutcomeBadge({ outcome = "in_progress" }: { outcome?: AnyOutcome
 }
 
 export function StateBadge({ status }: { status: DerivedStatus }) {
-  const { done, total, blocked } = status.backlogSummary;
+  const { done, total, rejected = 0 } = status.backlogSummary;
+  const blocked = status.backlogSummary.blocked - rejected;
   // The contract's COMPLETE says only that the run found nothing more that it could do.
   const { label, tone } =
-    status.loopState === "COMPLETE" && done < total
+    status.loopState === "COMPLETE" && done + rejected < total
       ? {
-          label: blocked > 0 ? `Ended, ${blocked} blocked` : `Ended, ${total - done} to do`,
+          label:
+            blocked > 0 ? `Ended, ${blocked} blocked` : `Ended, ${total - done - rejected} to do`,
           tone: "warning",
         }
       : STATE_LABELS[status.loopState];
@@ -62,7 +64,7 @@ export function Progress({ status }: { status: DerivedStatus }) {
     [running ? "info" : "neutral"]: inProgress,
     warning: needsHuman,
     deferred,
-    danger: blocked - needsHuman - deferred,
+    danger: blocked - needsHuman - deferred - (summary.rejected ?? 0),
   };
   return (
     <div
