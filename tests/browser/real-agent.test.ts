@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, inject, test } from "vitest";
 import { formatCost, formatTime } from "../../schemas/format.ts";
 import { usageHeaders } from "../agents/mock/anthropic.ts";
 import { createRealProject, DOES_ITS_ITEM, isInstalled } from "../agents/real-project.ts";
@@ -7,7 +7,7 @@ import { useBrowser } from "./browser.ts";
 
 const open = useBrowser();
 
-test.runIf(isInstalled("claude-cli"))(
+test.runIf(inject("stage") && isInstalled("claude-cli"))(
   "Claude Code meets its usage limit, and the page has the wake time and the cost",
   async () => {
     const wakeAt = Math.ceil(Date.now() / 60_000 + 90) * 60_000;
