@@ -104,7 +104,7 @@ test.for(["1", "2"])(
     await project.run(...(count === "1" ? [] : ["--parallel", count]));
     const server = await serve(project, "inspect");
     const page = await open(server.link({ tab: "timeline" }));
-    await page.locator(".bar:has(.failed)").click();
+    await page.locator(".bar.retried:has(.failed)").click();
     await page.texts(".output.verify").toEqual([containing("expected 2, got 3")]);
     await page.texts(".history .failure[aria-current=true] code").toEqual(["002"]);
 
