@@ -25,7 +25,7 @@ import { requireCheckout, unfinishedOperation } from "./readiness.ts";
 
 export interface LandingRequest extends Pick<
   LandingRecord,
-  "itemId" | "workRef" | "completedAt" | "branch"
+  "itemId" | "workRef" | "verified" | "completedAt" | "branch"
 > {
   /** Has the tree that passed, which was built on `onto`. */
   commit: string;
@@ -96,7 +96,7 @@ async function landUnderLock(
   request: LandingRequest,
 ): Promise<Landing> {
   const { top, gitDir } = checkout;
-  const { itemId, workRef, completedAt, branch, onto, message } = request;
+  const { itemId, workRef, verified, completedAt, branch, onto, message } = request;
   const { head: parent, onBranch } = await positionOf(checkout, branch);
   if (!onBranch) throw leftTheBranch(checkout, branch);
   if (unfinishedOperation(checkout))
@@ -153,6 +153,7 @@ async function landUnderLock(
     backlog: backlogNameOf(paths),
     itemId,
     workRef,
+    verified,
     completedAt,
     branch,
     parent,

@@ -19,6 +19,8 @@ const landingRecordSchema = z.object({
   itemId: z.string(),
   /** The ref of the item's work. The backlog forgets it when the item is done. */
   workRef: z.string(),
+  /** Whether the run had a verify command. */
+  verified: z.boolean().optional(),
   completedAt: z.string().nullish(),
   branch: z.string(),
   parent: z.string(),

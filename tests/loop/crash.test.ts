@@ -112,10 +112,12 @@ test("the user's gc after a crash does not take the commit of a landing that has
 test("a landing that is completed without its snapshot is announced", async () => {
   const project = createProject();
   await crashWhileLanding(project);
-  project.remove(".rauf/state.json");
+  project.write(".rauf/state.json", { ...project.state(), charts: "00000000" });
   expect((await project.rauf("resume")).code).toBe(0);
   const [commitSha] = project.git("log", "--format=%H", "--grep=Rauf-Item").split("\n");
-  expect(project.events("item_completed")).toMatchObject([{ itemId: "001", commitSha }]);
+  expect(project.events("item_completed")).toMatchObject([
+    { itemId: "001", commitSha, verified: true },
+  ]);
 });
 
 test("a landing's own lock is removed, although the user's editor keeps a git running", async () => {

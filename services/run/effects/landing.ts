@@ -44,7 +44,16 @@ export async function land(
   const message = withTrailers(passed.message, { backlog: paths.name, itemId, runId });
   const landing = await landCommit(
     paths,
-    { ...passed, itemId, workRef: work.ref, completedAt, branch, message, backlog },
+    {
+      ...passed,
+      itemId,
+      workRef: work.ref,
+      verified: scope.options.verifyCommand !== "",
+      completedAt,
+      branch,
+      message,
+      backlog,
+    },
     signal,
   );
   if (landing.kind === "stale") return landing;

@@ -92,26 +92,30 @@ export async function settleItems(scope: Settling) {
     .read()
     .items.filter(({ status }) => status === "in_progress")
     .map(({ id }) => id);
-  const recorded = [...attemptRecords(checkout), readLandingRecord(checkout) ?? []]
-    .flat()
-    .map(({ itemId }) => itemId);
+  const landing = readLandingRecord(checkout);
+  const recorded = [...attemptRecords(checkout), landing ?? []].flat().map(({ itemId }) => itemId);
   const recovered: string[] = [];
   for (const itemId of new Set([...recorded, ...stalled])) {
     const result = await recover(scope, { itemId });
     if (result.kind === "landed") {
       recovered.push(itemId);
-      announceLanding(scope, itemId, result);
+      announceLanding(scope, itemId, result, landing?.verified);
     } else await park(scope, { itemId, outcome: INTERRUPTED });
   }
   return { recovered, stalled: stalled.filter((id) => !recovered.includes(id)) };
 }
 
 /** Those who follow the events must hear of every landing, also when no chart is left to tell. */
-function announceLanding(scope: Settling, itemId: string, landed: Landed): void {
+function announceLanding(
+  scope: Settling,
+  itemId: string,
+  landed: Landed,
+  verified?: boolean,
+): void {
   const { kind: _kind, at: _at, ...commit } = landed;
   const title = scope.store.read().items.find(({ id }) => id === itemId)?.title ?? "";
   notice(scope, `Item ${itemId} had landed, and is done.`, itemId);
-  scope.emit({ type: "item_completed", itemId, title, ...commit });
+  scope.emit({ type: "item_completed", itemId, title, ...commit, verified });
 }
 
 function withOutcome(item: Item, { kind, reason }: Outcome): Item {
