@@ -9,6 +9,7 @@ export default defineConfig({
       "tests/agents/**",
       "tests/browser/**",
       "tests/package/**",
+      "tests/remote/**",
       "tests/sandbox/**",
       "tests/forge/**",
     ],

@@ -47,6 +47,7 @@ import { statusCommand } from "./status.ts";
 import { uninstallCommand } from "./uninstall.ts";
 import { updateCommand } from "./update.ts";
 import { versionCommand } from "./version.ts";
+import { workerCommand } from "./worker.ts";
 
 /** In the order of the help. Every start loads these modules, so each imports its services on use. */
 export const COMMANDS: Command[] = [
@@ -77,6 +78,7 @@ export const COMMANDS: Command[] = [
   loopBackgroundCommand,
   resumeCommand,
   resetCommand,
+  workerCommand,
   statusCommand,
   followCommand,
   logCommand,

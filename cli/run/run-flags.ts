@@ -19,6 +19,12 @@ export const AGENT_FLAGS = {
 
 export const ndjson = flag.toggle("Print each event as a line of JSON, then the result");
 
+export function temporalFlag(describe: string) {
+  return flag.custom("HOST:PORT", describe, "an address such as localhost:7233", (value) =>
+    /^([\w.-]+|\[[\da-f:]+\]):\d{1,5}$/i.test(value) ? value : undefined,
+  );
+}
+
 export const RUN_FLAGS = {
   iterations: flag.integer("N", "Stop after this many attempts in all (default: fits the backlog)"),
   retries: flag.integer("N", "The attempts that one item gets (default: 3)"),
@@ -40,6 +46,7 @@ export const RUN_FLAGS = {
   ),
   parallel,
   eager: flag.toggle("Start on an item while those that it depends on are still being verified"),
+  temporal: temporalFlag("Send attempts and verifies to workers, through this Temporal server"),
   sandbox: flag.choice("MODE", "How agents and checks are confined (default: auto)", [
     "auto",
     "required",
@@ -92,6 +99,7 @@ export function givenFlags(args: RunArgs): RunFlags {
     items: namedItems(args.items),
     until: args.until,
     eager: args.eager,
+    temporal: args.temporal,
     sandbox: args.sandbox,
     maxTokens: args.maxTokens,
     maxCost: args.maxCost,

@@ -35,7 +35,8 @@ export function resolveOptions(marker: Marker, flags: RunFlags, items: Item[]): 
     ignoreItemModel: flags.ignoreItemModel ?? false,
     continueConversations: flags.continueConversations ?? options.continueConversations ?? true,
     verifyCommand: flags.verify === false ? "" : (profile?.verify?.trim() ?? ""),
-    verifyJobs: options.verifyJobs,
+    // The load of this machine says nothing about the workers, which keep their own limits.
+    verifyJobs: options.verifyJobs ?? (flags.temporal ? Number.MAX_SAFE_INTEGER : undefined),
     sandbox: flags.sandbox ?? options.sandbox ?? "auto",
     parallel: flags.parallel ?? options.parallel ?? 1,
     eager: flags.eager ?? options.eager ?? false,

@@ -27,6 +27,7 @@ import { checksum } from "../../system/safe-name.ts";
 import { agentWorkspace, assertRoom } from "../../workspace/pool.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { adoptCapture, itemInProgress, parkedWorkOf, amendWork } from "./item-work.ts";
+import { agentOnWorker } from "./on-workers.ts";
 import { promptFor } from "./prompt-for.ts";
 import type { RunScope } from "./run-scope.ts";
 import { spawnAgent } from "./spawn-agent.ts";
@@ -82,6 +83,21 @@ export async function execute(
   const record = recordOf(scope, attempt, workspace);
   // The queue lets go of its commit when the item that it was made for lands.
   if (attempt.onto !== undefined && !work) await setRef(checkout.top, queuedRefOf(record), base);
+  if (scope.workers) {
+    // The workspace is on the worker, so the notes of earlier items are read from the checkout.
+    const here = { ...workspace, directory: checkout.top };
+    const prompt = await promptFor(scope, here, item, { ...attempt, continues: false });
+    const copy = {
+      itemId,
+      branch,
+      base,
+      tree: work?.tree,
+      ignoredEdits: work?.ignoredEdits?.folder,
+      specs: item.specReferences,
+    };
+    const job = { copy, record, commit: work?.commit ?? base };
+    return agentOnWorker(scope, scope.workers, { ...attempt, prompt }, job, signal);
+  }
   const specs = (item.specReferences ?? []).map((name) => path.resolve(paths.projectPath, name));
   await openForAgent(
     scope,
@@ -109,10 +125,8 @@ export async function capture(
   scope: RunScope,
   { itemId, slot, claim }: Attempt & { claim?: Work["claim"] },
 ): Promise<Captured> {
-  const record = attemptRecords(scope.checkout).find((other) => other.itemId === itemId);
-  if (!record) throw new Error(`No agent has worked on item ${itemId}.`);
-  const captured = await captureWork(scope, record, claim);
-  await adoptCapture(scope, record, captured);
+  const captured = scope.workers?.captures.get(itemId) ?? (await captureHere(scope, itemId, claim));
+  scope.workers?.captures.delete(itemId);
   assertRoom(agentWorkspace(scope, slot));
   const { edited, problems } = captured;
   let { work } = captured;
@@ -139,8 +153,16 @@ export async function capture(
   };
 }
 
+async function captureHere(scope: RunScope, itemId: string, claim: Work["claim"]) {
+  const record = attemptRecords(scope.checkout).find((other) => other.itemId === itemId);
+  if (!record) throw new Error(`No agent has worked on item ${itemId}.`);
+  const captured = await captureWork(scope, record, claim);
+  await adoptCapture(scope, record, captured);
+  return captured;
+}
+
 /** What the agent does to the workspace meanwhile is not captured. */
-export function probe(
+export async function probe(
   scope: RunScope,
   { slot, provider, model }: Assignment,
   signal: AbortSignal,
@@ -153,7 +175,10 @@ export function probe(
     timeoutMinutes: PROBE_MINUTES,
     isSilent: true,
   };
-  return spawnAgent(scope, agentWorkspace(scope, slot), request, signal);
+  if (!scope.workers) return spawnAgent(scope, agentWorkspace(scope, slot), request, signal);
+  const base = await headOfBranch(scope.checkout, scope.branch);
+  const job = { copy: { itemId: request.itemId, base }, commit: base };
+  return agentOnWorker(scope, scope.workers, request, job, signal);
 }
 
 function recordOf(

@@ -1,6 +1,7 @@
 import type { RunOptions } from "../../../schemas/run-options.ts";
 import type { Site } from "../../attempt/site.ts";
 import type { BacklogStore } from "../../backlog/store.ts";
+import type { Workers } from "../../remote/workers.ts";
 import type { Launch } from "../start/preflight.ts";
 import type { ActivityBoard } from "./activity.ts";
 import type { RunningEffects } from "./running-effects.ts";
@@ -17,6 +18,8 @@ export interface RunScope extends Settling, Pick<Launch, "marker" | "agents" | "
   options: RunOptions;
   activity: ActivityBoard;
   running: RunningEffects;
+  /** With `--temporal`, they run the attempts and the verifies. */
+  workers?: Workers;
   /** Delivers what has been sent to the loop from outside. */
   poll(): void;
 }

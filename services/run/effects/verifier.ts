@@ -1,5 +1,5 @@
 import { describeFailure, type Failure } from "../../../machines/item/failure.ts";
-import type { ItemEffects, VerifyResult } from "../../../machines/item/item-effects.ts";
+import type { ItemEffects } from "../../../machines/item/item-effects.ts";
 import type { QueueEffects } from "../../../machines/queue/queue-setup.ts";
 import { someOf } from "../../../schemas/text.ts";
 import type { Work } from "../../../schemas/work.ts";
@@ -10,8 +10,8 @@ import { commandFor } from "../../store/paths.ts";
 import { adviceOnRedBase } from "../../attempt/red-base.ts";
 import { verifyWorkspace } from "../../workspace/pool.ts";
 import { sandboxHint } from "../../workspace/sandbox/status.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import { messageFor } from "./item-message.ts";
+import { type Verified, verifyOnWorker } from "./on-workers.ts";
 import type { RunScope } from "./run-scope.ts";
 
 /** Runs verifies, each in the first workspace for verify that is free. */
@@ -45,7 +45,7 @@ export class Verifier {
     const steps = byHook
       ? { message: messageFor(this.#scope, { itemId, agentMessages: [] }), command: "" }
       : {};
-    const { result, workspace } = await this.#run(
+    const { result, advice } = await this.#run(
       { itemId, commit, onto, sound, baseline: true, ...steps },
       alone,
       signal,
@@ -53,7 +53,7 @@ export class Verifier {
     if (result.kind !== "failed") return {};
     const lines = [
       `Verify was already failing before item ${itemId}, which stays pending. ${describeFailure(result.failure)}`,
-      ...(await adviceOnRedBase(workspace)),
+      ...advice,
       `Make it pass on ${branch}, or correct profile.verify in .rauf.json. Try it with: ${commandFor(paths, "doctor", "--run-verify")}`,
     ];
     return { redBase: { itemId, message: lines.join("\n") } };
@@ -63,8 +63,8 @@ export class Verifier {
     job: Omit<VerifyJob, "command">,
     alone: boolean,
     signal: AbortSignal,
-  ): Promise<{ result: VerifyResult; workspace: Workspace }> {
-    const { options, branch } = this.#scope;
+  ): Promise<Verified> {
+    const { options, branch, workers } = this.#scope;
     // One that was aborted may still hold a port.
     const inTheWay = () =>
       [...this.#running.values()].filter((other) => alone || other.signal.aborted);
@@ -72,15 +72,21 @@ export class Verifier {
     signal.throwIfAborted();
     let number = 0;
     while (this.#running.has(number)) number++;
-    const workspace = verifyWorkspace(this.#scope, number, options.parallel);
-    const ended = verifyCommit(
-      this.#scope,
-      workspace,
-      { command: options.verifyCommand, branch, ...job },
-      signal,
+    const whole = { command: options.verifyCommand, branch, ...job };
+    const ended = (
+      workers && options.verifyCommand !== ""
+        ? verifyOnWorker(this.#scope, workers, whole, signal)
+        : this.#runHere(whole, number, signal)
     ).finally(() => this.#running.delete(number));
     this.#running.set(number, { ended, signal });
-    return { result: await ended, workspace };
+    return ended;
+  }
+
+  async #runHere(job: VerifyJob, number: number, signal: AbortSignal): Promise<Verified> {
+    const workspace = verifyWorkspace(this.#scope, number, this.#scope.options.parallel);
+    const result = await verifyCommit(this.#scope, workspace, job, signal);
+    const isRedBase = job.baseline && result.kind === "failed";
+    return { result, advice: isRedBase ? await adviceOnRedBase(workspace) : [] };
   }
 
   async #withHints(failed: Failure, { ignoredEdits }: Work): Promise<Failure> {

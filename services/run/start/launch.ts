@@ -7,6 +7,7 @@ import type { LoopResult } from "../../../schemas/state.ts";
 import { siteOf, usersSecrets } from "../../attempt/site.ts";
 import type { BacklogStore } from "../../backlog/store.ts";
 import { stayAwake } from "../../process/stay-awake.ts";
+import { openLink, Workers } from "../../remote/workers.ts";
 import { commandFor } from "../../store/paths.ts";
 import { rotateLogs } from "../../events/event-writer.ts";
 import { Journal, type LoopActor } from "../journal/journal.ts";
@@ -15,6 +16,7 @@ import { RunningEffects } from "../effects/running-effects.ts";
 import { ActivityBoard } from "../effects/activity.ts";
 import { collect } from "../inbox.ts";
 import { loopLogic } from "../effects/loop-logic.ts";
+import { takeUpJobs } from "../effects/on-workers.ts";
 import { saveFlags } from "../options.ts";
 import type { Launch } from "./preflight.ts";
 import { openPublisher } from "../journal/publisher.ts";
@@ -37,6 +39,10 @@ export async function launch(
     ...agents.inUse.flatMap((agent) => agent.secrets),
     ...(await usersSecrets(takeover.checkout)),
   ];
+  const { options, branch, startedAt: runId } = setup;
+  const where = { paths, checkout: takeover.checkout };
+  const link = options.temporal === undefined ? undefined : await openLink(where, options.temporal);
+  const takenUp = await takeUpJobs(store, marker, options);
   if (verb !== "review") saveFlags(paths, flags);
   if (!crashed) rotateLogs(paths);
 
@@ -63,10 +69,10 @@ export async function launch(
     loadsSeen = store.loads;
   }
 
-  const { options, branch, startedAt: runId } = setup;
   const site = siteOf(paths, marker, options, { secrets, emit: journal.write });
   const activity = new ActivityBoard(paths.iterationStatus, journal.write);
   const running = new RunningEffects();
+  const workers = link && new Workers(site, link, { marker, options });
   const scope = {
     ...site,
     store,
@@ -78,6 +84,7 @@ export async function launch(
     options,
     activity,
     running,
+    workers,
     poll,
   };
   const logic = loopLogic(scope, journal.flush);
@@ -85,7 +92,7 @@ export async function launch(
   const snapshot = crashed ?? (verb === "resume" ? takeover.saved?.snapshot : undefined);
   const actor = journal.follow(logic, { input: setup, snapshot, inspect: request.inspect });
   const poller = setInterval(() => journal.guard(poll), POLL_MS);
-  for (const event of firstEvents(checked)) journal.add(event);
+  for (const event of [...firstEvents(checked), ...takenUp]) journal.add(event);
   setGoing(actor, request, checked, store);
   journal.flush();
 
@@ -103,7 +110,7 @@ export async function launch(
       clearInterval(poller);
       letSleep();
       journal.close();
-      await publisher.close();
+      await Promise.all([publisher.close(), workers?.close()]);
     }
   }
 

@@ -1,0 +1,156 @@
+import * as fs from "node:fs";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { createProject, item } from "../support/project.ts";
+import { createFleet, eventually, freeAddress } from "./fleet.ts";
+
+const FINISH = 'echo "$WORKER" > "$ID.txt"; echo RAUF_DONE';
+
+async function withFleet(options: Parameters<typeof createProject>[0] = {}) {
+  const project = createProject({
+    agent: FINISH,
+    ...options,
+    options: { sandbox: "off", ...options.options },
+  });
+  const fleet = await createFleet(project);
+  onTestFinished(fleet.close);
+  const start = (...flags: string[]) =>
+    project.start(["loop", "run", ".", "--temporal", fleet.address, ...flags]);
+  const marked = (name: string) => eventually(() => project.exists(`${project.scratch}/${name}`));
+  async function succeeds(run: ReturnType<typeof start>) {
+    const { code, stdout, stderr } = await run.finished;
+    expect(code, stdout + stderr).toBe(0);
+    expect(fleet.refs()).toBe("");
+  }
+  return { project, fleet, start, marked, succeeds };
+}
+
+describe("a run with workers", () => {
+  test("retries a failed verify, names the workers, and shows no output to Temporal or the remote", async () => {
+    const { project, fleet, start, succeeds } = await withFleet({
+      items: [item("001"), item("002", { dependsOn: ["001"] })],
+      agent: `echo agent-words; echo "$N" >> "$ID.txt"; echo RAUF_DONE`,
+      verify: `echo verify-words "$(cat .env)"; [ "$(wc -l < 001.txt)" -eq 2 ]`,
+      files: { ".gitignore": ".env\n" },
+    });
+    const secret = "s3cr3t-0f-th3-w0rk3r-4711";
+    project.write(`${fleet.cloneFor("checker").dir}/.env`, `API_TOKEN=${secret}\n`);
+    await Promise.all([
+      fleet.startWorker("writer", "--only", "attempts"),
+      fleet.startWorker("checker", "--only", "verifies"),
+    ]);
+    // Verify fails on the base too, so the first item is the one that mends it.
+    await succeeds(start());
+
+    expect(project.landed()).toEqual(["001", "002"]);
+    expect(project.read("001.txt")).toBe("1\n2\n");
+    expect(project.prompt("001", 2)).toContain("verify-words API_TOKEN=[redacted]");
+    const workersOf = (type: string) => project.events(type).map(({ worker }) => worker);
+    expect(workersOf("llm_spawned")).toEqual(["writer", "writer", "writer"]);
+    expect(new Set(workersOf("verify_started"))).toEqual(new Set(["checker"]));
+    const folder = project.path(".rauf/transcripts");
+    const transcripts = fs.readdirSync(folder).map((name) => project.read(`${folder}/${name}`));
+    expect(transcripts.join("")).toMatch(/agent-words[^]*verify-words/);
+
+    const stored = fs.readdirSync(project.scratch).filter((name) => name.startsWith("temporal.db"));
+    const database = stored.map((name) => project.read(`${project.scratch}/${name}`)).join("");
+    const objects = project.git(
+      `--git-dir=${fleet.origin}`,
+      "cat-file",
+      "--batch-all-objects",
+      "--batch",
+    );
+    expect(database).toContain("checker");
+    expect(objects).toContain("rauf job");
+    for (const text of [secret, "agent-words", "verify-words"])
+      expect(database).not.toContain(text);
+    for (const text of [secret, "agent-words", "Your item"]) expect(objects).not.toContain(text);
+  });
+
+  test("says that there is no worker, and goes on when one comes", async () => {
+    const { project, fleet, start, succeeds } = await withFleet();
+    const run = start();
+    await eventually(() => project.notices().includes("No worker is taking attempts"));
+    await fleet.startWorker("late");
+    await succeeds(run);
+    expect(project.read("001.txt")).toBe("late\n");
+  });
+
+  test("ends the remote agent when it is cancelled, and parks its edits", async () => {
+    const { project, fleet, start, marked } = await withFleet({
+      agent: "echo half > half.txt; mark agent; await never",
+    });
+    await fleet.startWorker("one");
+    const run = start();
+    await marked("agent");
+    run.child.kill("SIGTERM");
+    await run.finished;
+    expect(project.isRunning("agent")).toBe(false);
+    expect(project.statuses()).toEqual({ "001": "pending" });
+    expect(project.git("show", `${project.items()[0].parkedWork}:half.txt`)).toBe("half");
+    expect(fleet.refs()).toBe("");
+  });
+
+  test("takes up an attempt that was finished while the runner was dead", async () => {
+    const { project, fleet, start, marked, succeeds } = await withFleet({
+      agent: `mark agent; await go; ${FINISH}`,
+    });
+    const worker = await fleet.startWorker("one");
+    const run = start();
+    await marked("agent");
+    run.child.kill("SIGKILL");
+    await run.finished;
+    project.mark("go");
+    await eventually(() => worker.output.includes("finished"));
+    await succeeds(project.start(["resume", "."]));
+    expect(project.landed()).toEqual(["001"]);
+    expect(project.spawns()).toEqual(["001"]);
+  });
+
+  test("charges nothing for a worker that is cut off, and drops its late result", async () => {
+    const { project, fleet, start, marked, succeeds } = await withFleet({
+      agent: `if once first; then mark agent; await go; fi; ${FINISH}`,
+    });
+    const frozen = await fleet.startWorker("frozen", "--only", "attempts");
+    const run = start("--retries", "1", "--iterations", "1");
+    await marked("agent");
+    frozen.signal("SIGSTOP");
+    try {
+      project.mark("go");
+      await fleet.startWorker("other");
+      await succeeds(run);
+    } finally {
+      frozen.signal("SIGCONT");
+    }
+    await eventually(() => /item 001: (?!started)/.test(frozen.output));
+    expect(project.landed()).toEqual(["001"]);
+    expect(project.read("001.txt")).toBe("other\n");
+    expect(fleet.refs()).toBe("");
+  });
+
+  test("halts for a worker that lacks the checkout's hooks, and lands what they make once it has them", async () => {
+    const { project, fleet, start, succeeds } = await withFleet();
+    const hook = "#!/bin/sh\necho formatted > 001.txt; git add 001.txt\n";
+    project.write(".git/hooks/pre-commit", hook);
+    await fleet.startWorker("one");
+    const { code, stdout, stderr } = await start().finished;
+    expect(code).not.toBe(0);
+    expect(stdout + stderr).toMatch(/On the worker one: .*git hooks/);
+    project.write(`${fleet.cloneFor("one").dir}/.git/hooks/pre-commit`, hook);
+    await succeeds(project.start(["resume", "."]));
+    expect(project.read("001.txt")).toBe("formatted\n");
+    expect(project.spawns()).toEqual(["001"]);
+  });
+
+  test("is refused without a remote, and without a server", async () => {
+    const project = createProject();
+    const address = await freeAddress();
+    expect((await project.run("--temporal", address)).stderr).toContain("git remote add origin");
+    project.git("remote", "add", "origin", project.dir);
+    for (const verb of [["loop", "run"], ["worker"]]) {
+      const { code, stderr } = await project.rauf(...verb, "--temporal", address);
+      expect(code).not.toBe(0);
+      expect(stderr).toContain(`The Temporal server at ${address} cannot be used`);
+    }
+    expect(project.spawns()).toEqual([]);
+  });
+});
