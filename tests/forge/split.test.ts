@@ -33,7 +33,7 @@ test("each independent group is verified alone, and one that fails holds up no o
   expect(first.json().pullRequests[3].reason).toContain("006 needs 005");
   const filesOf = async (number: number) =>
     (await project.api(`GET /pulls/${number}/files`)).map(({ filename }) => filename);
-  expect(await filesOf(1)).toEqual(["001.txt", "002.txt"]);
+  expect(await filesOf(1)).toEqual([".rauf/backlog.json", "001.txt", "002.txt"]);
   expect([project.git("rev-parse", "HEAD"), project.isClean()]).toEqual([head, true]);
 
   await succeed(project, "backlog", "edit", "006", "--depends-on", "005");
@@ -54,6 +54,11 @@ test("each independent group is verified alone, and one that fails holds up no o
   await succeed(project, "pr", "--split", "--yes");
   expect(await project.pulls()).toHaveLength(3);
   expect(project.pushed("refs/heads/rauf/*")).toBe("");
+
+  project.git("switch", "--quiet", "--discard-changes", "main");
+  project.git("pull", "--quiet", "origin", "main");
+  await succeed(project, "loop", "run");
+  expect(project.spawns()).toHaveLength(6);
 });
 
 test("a part's review and checks come back to that part", async () => {
@@ -99,5 +104,7 @@ test("a rejected item gets no part, and one that has a part is taken out of it",
 
   await succeed(project, "reject", "002", "--yes");
   const { pullRequests } = await succeed(project, "pr");
-  expect(project.git("diff", "main", project.pushed(pullRequests[0].branch))).toBe("");
+  expect(project.git("diff", "main", project.pushed(pullRequests[0].branch), "--", "*.txt")).toBe(
+    "",
+  );
 });

@@ -4,6 +4,6 @@ export default defineConfig({
   test: {
     include: ["tests/forge/**/*.test.ts"],
     globalSetup: ["tests/support/build.ts", "tests/forge/start-gitea.ts"],
-    testTimeout: 180_000,
+    testTimeout: 300_000,
   },
 });

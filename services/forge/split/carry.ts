@@ -24,12 +24,7 @@ export async function changesOf(
   top: string,
   commits: BranchCommit[],
 ): Promise<Change[]> {
-  const index = splitIndexFile(paths);
-  const inIndex = (...args: string[]) =>
-    git(top, [...NO_HOOKS, "-c", "core.splitIndex=false", "--literal-pathspecs", ...args], {
-      env: { GIT_INDEX_FILE: index },
-    });
-  remove(`${index}.lock`);
+  const inIndex = ownIndex(paths, top);
   const changes: Change[] = [];
   for (const commit of commits) {
     const base = `${commit.sha}^`;
@@ -39,7 +34,6 @@ export async function changesOf(
     if (tree === (await treeOf(top, base))) continue;
     changes.push({ ...commit, base, commit: await commitAside(top, { base, tree }, "A change") });
   }
-  remove(index);
   return changes;
 }
 
@@ -55,4 +49,15 @@ export async function carry(top: string, changes: Change[], onto: string): Promi
     tip = await commitAside(top, { base: tip, tree }, "Carried");
   }
   return { steps };
+}
+
+/** Gives a way to run git on an index that no landing and no user has. */
+export function ownIndex(paths: BacklogPaths, top: string) {
+  const index = splitIndexFile(paths);
+  const inIndex = (...args: string[]) =>
+    git(top, [...NO_HOOKS, "-c", "core.splitIndex=false", "--literal-pathspecs", ...args], {
+      env: { GIT_INDEX_FILE: index },
+    });
+  remove(`${index}.lock`);
+  return inIndex;
 }

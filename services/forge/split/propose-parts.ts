@@ -14,6 +14,7 @@ import { pullRequestOf, type Visit } from "../visit.ts";
 import { carry, type Change, changesOf } from "./carry.ts";
 import { independentGroups } from "./groups.ts";
 import { verifyAlone } from "./verify-alone.ts";
+import { withStatuses } from "./with-statuses.ts";
 
 /** One pull request for each independent group of the branch's items. A group that fails holds up no other. */
 export async function proposeParts(visit: Visit): Promise<Proposed[]> {
@@ -80,7 +81,8 @@ async function proposePart(
       itemIdsOf(group).join(),
     );
     if ("failure" in verified) return heldBack(verified.failure);
-    last.tree = verified.tree;
+    const items = visit.store.read().items.filter(({ id }) => itemIdsOf(group).includes(id));
+    last.tree = await withStatuses(paths, remote.top, verified.tree, items);
   }
   let commit = onto;
   for (const step of steps)
