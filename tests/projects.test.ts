@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createSandbox, item } from "./support/project.ts";
 
@@ -11,7 +12,8 @@ test("projects are found under a root with all their backlogs, and a broken one 
   write("shop/nested/.rauf.json", { rauf: true });
   write("broken/.rauf.json", "{");
   write("hidden/.rauf.json", { rauf: true, options: { ignoreInTool: true } });
-  write("plain/README.md", "");
+  write("plain/backlog.json", backlog);
+  symlinkSync(`${dir}/plain`, `${dir}/shop/specs/.rauf`);
 
   expect((await rauf("projects", "list", "--json")).json()).toMatchObject([
     { id: "broken", error: expect.stringContaining("not valid JSON") },

@@ -45,7 +45,8 @@ export function discoverProjects(root: string): DiscoveredProject[] {
 /** Every backlog of a project, its default one first. */
 export function findBacklogRoots(projectPath: string): BacklogPaths[] {
   const search = (folder: string, depth: number): string[] => {
-    const entries = entriesOf(folder);
+    // A link may lead out of the project.
+    const entries = entriesOf(folder).filter((entry) => depth === 0 || !entry.isSymbolicLink());
     const has = (name: string) => entries.some((entry) => entry.name === name);
     if (depth > 0 && (has(".rauf.json") || has(".git"))) return [];
     const inState = has(".rauf") && existsSync(path.join(folder, ".rauf", "backlog.json"));

@@ -120,6 +120,14 @@ test("a landing that is completed without its snapshot is announced", async () =
   ]);
 });
 
+test("a half landing is not taken for the user's edits, although state.json is gone", async () => {
+  const project = createProject();
+  await crashWhileLanding(project);
+  project.git("clean", "--force", "-x", ".rauf/state.json");
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect([project.landed(), project.spawns(), project.isClean()]).toEqual([["001"], ["001"], true]);
+});
+
 test("a landing's own lock is removed, although the user's editor keeps a git running", async () => {
   const project = createProject();
   await crashWhileLanding(project);

@@ -15,6 +15,7 @@ import type { BacklogStore } from "../../backlog/store.ts";
 import { atRest, findItem } from "../../backlog/transitions.ts";
 import { assertRunnable } from "../../backlog/validate.ts";
 import { finishRevert } from "../../landing/finish-revert.ts";
+import { readLandingRecord } from "../../store/landing-record.ts";
 import { commandFor } from "../../store/paths.ts";
 import { requireMarker } from "../../store/settings.ts";
 import { type PersistedLoop, type SavedRun } from "../journal/state-file.ts";
@@ -86,8 +87,9 @@ export async function preflight(
 
   const agents = new Agents(marker, options);
   const pending = verb === "review" ? [] : items.filter((item) => item.status === "pending");
+  const branch = saved?.state?.branch ?? readLandingRecord(takeover.checkout)?.branch;
   const interrupted = cutShort
-    ? { branch: saved?.state?.branch, opened: crashed?.context.opened ?? store.isGuarded() }
+    ? { branch, opened: crashed?.context.opened ?? store.isGuarded() }
     : undefined;
   const [branches, checks, sandbox] = await Promise.all([
     checkCheckout(paths, takeover.checkout, flags, interrupted),
