@@ -29,7 +29,7 @@ export async function campaign({ seed, kills, jobs, only }: Settings): Promise<b
   const tours = await Promise.all(names.map((name) => play(trialNamed(seed, name))));
   const sweeps = tours.filter(survived).map((tour) => new Sweep(seed, tour));
   let number = 0;
-  const playRandom = async () => void (await play(trialNamed(seed, `random-${++number}`)));
+  const playRandom = () => play(trialNamed(seed, `random-${++number}`));
   const sweepers = sweeps.map((sweep) => async () => {
     const trial = sweep.next();
     if (trial) sweep.record(await play(trial));
