@@ -1,6 +1,7 @@
 import { RaufError } from "../../schemas/error.ts";
 import type { JobKind, Progress } from "./job.ts";
 import type { Ticket } from "./parcel.ts";
+import { causeOf } from "./sdk.ts";
 import { type JobState, MOST_TRIES, type Server } from "./server.ts";
 
 const UNSERVED_MS = 5000;
@@ -67,10 +68,10 @@ export class JobFollower {
       if (state.kind === "unknown") await this.#server.start(ticket, queue);
       this.#missing.delete("server");
       return state;
-    } catch {
+    } catch (error) {
       this.#miss(
         "server",
-        `The Temporal server at ${this.#server.address} does not answer. The run waits for it.`,
+        `The Temporal server at ${this.#server.address} does not answer, so the run waits: ${causeOf(error)}`,
       );
       return undefined;
     }

@@ -33,10 +33,15 @@ export function serverSettings(address: string, cwd: string) {
   return { connection: { ...connectionOptions, address }, namespace };
 }
 
-export function noServer(address: string, cause: unknown): RaufError {
+export function noServer(address: string, error: unknown): RaufError {
   return new RaufError(
     "IO_ERROR",
-    `The Temporal server at ${address} cannot be used: ${oneLine(messageOf(cause), 300)}\n` +
+    `The Temporal server at ${address} cannot be used: ${causeOf(error)}\n` +
       "Check --temporal and the TEMPORAL_ variables, or start a server: temporal server start-dev",
   );
+}
+
+/** The client wraps what the server has said in an error that says little. */
+export function causeOf(error: unknown): string {
+  return oneLine(messageOf(error instanceof Error ? (error.cause ?? error) : error), 300);
 }

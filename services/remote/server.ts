@@ -33,7 +33,7 @@ export async function connect(address: string, cwd: string) {
     await soon(() => activity.count(""));
   } catch (error) {
     await connection.close();
-    throw noServer(address, error instanceof Error ? (error.cause ?? error) : error);
+    throw noServer(address, error);
   }
 
   async function stateOf(ticket: Ticket): Promise<JobState> {

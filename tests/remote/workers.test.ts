@@ -127,6 +127,21 @@ describe("a run with workers", () => {
     expect(fleet.refs()).toBe("");
   });
 
+  test("hands the job of a worker that is stopped to another", async () => {
+    const { project, fleet, start, marked, succeeds } = await withFleet({
+      agent: `if once first; then mark agent; await never; fi; ${FINISH}`,
+    });
+    const leaving = await fleet.startWorker("leaving");
+    const run = start("--retries", "1");
+    await marked("agent");
+    expect((await leaving.kill("SIGINT")).exitCode, leaving.output).toBe(0);
+    expect(project.isRunning("agent")).toBe(false);
+    expect(project.git("-C", fleet.cloneFor("leaving").dir, "for-each-ref", "refs/rauf")).toBe("");
+    await fleet.startWorker("other");
+    await succeeds(run);
+    expect(project.read("001.txt")).toBe("other\n");
+  });
+
   test("halts for a worker that lacks the checkout's hooks, and lands what they make once it has them", async () => {
     const { project, fleet, start, succeeds } = await withFleet();
     const hook = "#!/bin/sh\necho formatted > 001.txt; git add 001.txt\n";

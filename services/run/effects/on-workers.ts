@@ -112,7 +112,8 @@ async function adopt(scope: Settling, record: AttemptRecord, capture: Capture): 
   // Such a claim counts only once the files have been searched for conflict markers.
   const claim = left.conflicts.length > 0 ? undefined : left.claim;
   const work = await saveWork(scope.paths, record.ref, left, { ...left, claim });
-  await adoptCapture(scope, record, { ...capture, work });
+  // It had no workspace here, so it must not free the record of one that has its slot.
+  await adoptCapture(scope, { ...record, slot: -1 }, { ...capture, work });
   return { ...capture, work: { ...work, claim: left.claim } };
 }
 
