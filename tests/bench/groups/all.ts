@@ -1,26 +1,22 @@
 import type { Group } from "../support/group.ts";
-import { dashboard } from "./dashboard.ts";
-import { growth } from "./growth.ts";
-import { instant } from "./instant.ts";
-import { latency } from "./latency.ts";
-import { parallel } from "./parallel.ts";
+import { busyVerify } from "./busy-verify.ts";
+import { chain } from "./chain.ts";
+import { failures } from "./failures.ts";
+import { graphs } from "./graphs.ts";
+import { memory } from "./memory.ts";
+import { ownCost } from "./own-cost.ts";
 import { prompt } from "./prompt.ts";
-import { reading } from "./reading.ts";
-import { resources } from "./resources.ts";
-import { schedule } from "./schedule.ts";
+import { realSuite } from "./real-suite.ts";
 import { startUp } from "./start-up.ts";
-import { writing } from "./writing.ts";
 
 export const GROUPS: Record<string, Group> = {
   "start-up": startUp,
-  schedule,
-  parallel,
-  instant,
-  growth,
-  resources,
-  latency,
+  "own-cost": ownCost,
+  "busy-verify": busyVerify,
+  "real-suite": realSuite,
+  memory,
   prompt,
-  reading,
-  dashboard,
-  writing,
+  graphs,
+  chain,
+  failures,
 };

@@ -49,5 +49,5 @@ export function faultOf(sandbox: Sandbox, tasks: Task[]): string | undefined {
   const blind = tasks.filter(({ id }) => lines.has(`${id} saw less`)).length;
   const lost = tasks.filter(({ id }) => !lines.has(`${id} saw all`)).length - blind;
   if (lost > 0) return `${lost} of ${tasks.length} items did not land`;
-  return blind > 0 ? `${blind} items ran without their dependencies' work` : undefined;
+  return blind > 0 ? `${blind} items lacked their dependencies' work` : undefined;
 }

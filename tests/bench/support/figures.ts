@@ -27,6 +27,10 @@ export function times(ratio: number): string {
   return `${ratio.toFixed(2)}×`;
 }
 
+export function over(ms: number, limit: number): string {
+  return `${ms < limit ? "" : "+"}${(100 * (ms / limit - 1)).toFixed(1)}%`;
+}
+
 export function count(value: number): string {
   return value.toLocaleString("en");
 }

@@ -3,12 +3,17 @@ import { median } from "./figures.ts";
 import type { Node } from "./real-graphs.ts";
 import { idOf, type Task } from "./tasks.ts";
 
-const MEDIAN_MS = 2000;
 const TICK_MS = 10;
 const ITEM_BYTES = 3000;
 
-/** Scaled so that the median item takes 2 s, as does one with no duration. Dependencies come first. */
-export function scaledTasks(nodes: Node[]): Task[] {
+/** Four chains of four. One item in each takes four times as long, each at a different step. */
+export const UNEVEN_CHAINS = Array.from({ length: 16 }, (_, index): Node => {
+  const [chain, step] = [Math.floor(index / 4), index % 4];
+  return [step === chain ? 4 : 1, 2, 1, step > 0 ? [index] : []];
+});
+
+/** Scaled so that the median item takes `medianMs`, as does one with no duration. Dependencies come first. */
+export function scaledTasks(nodes: Node[], medianMs = 2000): Task[] {
   const middle = median(nodes.flatMap(([seconds]) => seconds ?? []));
   const tasks = new Map<number, Task>();
   function add(number: number): void {
@@ -16,7 +21,7 @@ export function scaledTasks(nodes: Node[]): Task[] {
     if (!node || tasks.has(number)) return;
     const [seconds, priority, estimate, dependsOn] = node;
     dependsOn.forEach(add);
-    const ms = TICK_MS * Math.round((((seconds ?? middle) / middle) * MEDIAN_MS) / TICK_MS);
+    const ms = TICK_MS * Math.round((((seconds ?? middle) / middle) * medianMs) / TICK_MS);
     const needs = dependsOn.map(idOf);
     tasks.set(number, { id: idOf(number), ms, needs, priority, estimate, bytes: ITEM_BYTES });
   }

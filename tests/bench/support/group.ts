@@ -5,11 +5,14 @@ export interface Settings {
   peers: Runner[];
   /** From `--runs`. It replaces each row's own number of runs. */
   runs?: number;
+  /** From `--scale`. Below 1 it shrinks the work, to try the benchmark itself. */
+  scale: number;
 }
 
 /** One table of the output. */
 export interface Group {
-  title: string;
+  /** Its agents and verifies only sleep, so it can share the machine with others like it. */
+  onlySleeps?: boolean;
   /** Whether it is worth installing the peers for. */
   comparesPeers?: boolean;
   /** Gives the rows, each a cell by its column's heading. */

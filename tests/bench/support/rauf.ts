@@ -7,8 +7,8 @@ import { createProject, type Runner, type Workload } from "./runner.ts";
 import { RAUF, type Sandbox } from "./sandbox.ts";
 import { itemOf, type Task } from "./tasks.ts";
 
-export const BACKLOG = ".rauf/backlog.json";
-export const EVENTS = ".rauf/events.ndjson";
+const BACKLOG = ".rauf/backlog.json";
+const EVENTS = ".rauf/events.ndjson";
 export const PROGRESS = ".rauf/progress.md";
 
 /** As `rauf install` leaves it: no setting is changed for the benchmark. */
@@ -61,6 +61,7 @@ export function eventsOf<Type extends LoopEvent["type"]>(sandbox: Sandbox, type?
   );
 }
 
-function runArguments({ workers }: Workload): string[] {
-  return ["loop", "run", ".", ...(workers ? ["--parallel", String(workers)] : [])];
+function runArguments({ workers, eager }: Workload): string[] {
+  const parallel = workers ? ["--parallel", String(workers)] : [];
+  return ["loop", "run", ".", ...parallel, ...(eager ? ["--eager"] : [])];
 }

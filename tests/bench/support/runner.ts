@@ -5,10 +5,11 @@ import type { Task } from "./tasks.ts";
 
 export interface Workload {
   tasks: Task[];
-  /** Absent for a serial run in the checkout. */
+  /** Absent for a serial run. */
   workers?: number;
-  /** How many other files the repository has. */
-  files?: number;
+  eager?: boolean;
+  /** Writes the rest of the project. */
+  addFiles?: (sandbox: Sandbox) => void;
   verify?: string;
   /** More for the agent to do. See `installAgent`. */
   extra?: string;
@@ -27,26 +28,22 @@ export interface Outcome {
   fault?: string;
 }
 
-const FILES_PER_FOLDER = 100;
-
 export async function createProject(runner: Runner, workload: Workload): Promise<Sandbox> {
   const sandbox = new Sandbox();
-  for (let file = 0; file < (workload.files ?? 0); file++) {
-    const folder = Math.floor(file / FILES_PER_FOLDER);
-    sandbox.write(`src/${folder}/${file}.js`, `export const value = ${file};\n`.repeat(20));
-  }
+  workload.addFiles?.(sandbox);
   installAgent(sandbox, workload.tasks, workload.extra);
   await runner.setUp(sandbox, workload);
-  sandbox.commit();
+  sandbox.commitAll();
   // As in a clone. Loose, the objects would set off git's housekeeping in the middle of a run.
-  if (workload.files) sandbox.git("gc", "--quiet");
+  if (workload.addFiles) sandbox.git("gc", "--quiet");
   return sandbox;
 }
 
-/** From the start of the process to its exit, in a new project. */
-export async function timeRunner(runner: Runner, workload: Workload): Promise<Outcome> {
-  await using sandbox = await createProject(runner, workload);
-  const { ms } = await sandbox.start(runner.command(workload)).exit;
+/** From the start of the process to its exit, in a new project. Its agent runs the verify command. */
+export async function timePeer(peer: Runner, workload: Workload): Promise<Outcome> {
+  const extra = `(${workload.verify}) >/dev/null 2>&1 || { rm "work-$id.txt"; exit 1; }`;
+  await using sandbox = await createProject(peer, { ...workload, extra });
+  const { ms } = await sandbox.start(peer.command(workload)).exit;
   return { ms, fault: faultOf(sandbox, workload.tasks) };
 }
 

@@ -53,6 +53,6 @@ export function itemOf(task: Task): Item {
   };
 }
 
-export function doneItemOf(task: Task): Item {
-  return { ...itemOf(task), status: "done", completedAt: new Date().toISOString() };
+export function sleepFor(ms: number): string {
+  return `sleep ${ms / 1000}`;
 }
