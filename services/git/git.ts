@@ -7,8 +7,9 @@ const TIME_LIMIT_MS = 10 * 60_000;
 const LOCK_PATIENCE_MS = 30_000;
 /** By default git syncs neither loose objects nor refs, and a power cut could lose them. */
 const DURABLE = ["-c", "core.fsync=objects,reference"];
-// git's message is translated, but the name of the file in it is not.
-const HELD_LOCK = /(?:\/(?:index|HEAD|config|packed-refs)|refs\/\S+)\.lock\b/;
+const HELD_LOCK = /(?:\/(?:index|HEAD|config|packed-refs)|refs\/\S+)\.lock': File exists/;
+/** Its messages are read here, and quoted in rauf's own. */
+const IN_ENGLISH = { LANGUAGE: "en" };
 
 // A parent git process, such as a hook that starts rauf, would point every call at its own files.
 export const WITHOUT_GIT_LOCATION = {
@@ -72,7 +73,7 @@ async function runGit(cwd: string, args: string[], options: GitOptions): Promise
     binary: "git",
     args: [...DURABLE, ...args],
     cwd,
-    env: { ...WITHOUT_GIT_LOCATION, GIT_TERMINAL_PROMPT: "0", ...options.env },
+    env: { ...WITHOUT_GIT_LOCATION, ...IN_ENGLISH, GIT_TERMINAL_PROMPT: "0", ...options.env },
     input: options.input,
     signal: options.signal,
     timeoutMs: options.timeoutMs ?? TIME_LIMIT_MS,

@@ -12,6 +12,7 @@ import { inspectLock } from "../store/run-lock.ts";
 import { requireMarker } from "../store/settings.ts";
 import { appendLogLine } from "../store/text-log.ts";
 import { remove } from "../system/files.ts";
+import { takeUpJobs } from "./effects/on-workers.ts";
 import { settleItems } from "./effects/parking.ts";
 import { resolveOptions } from "./options.ts";
 import { withRequeued } from "./requeue.ts";
@@ -27,7 +28,9 @@ export async function resetRun(paths: BacklogPaths) {
     await finishRevert(paths, checkout);
     const marker = requireMarker(paths);
     const emit = (event: EventBody) => appendLogLine(paths, describeEvent(event) ?? event.type);
-    const site = siteOf(paths, marker, resolveOptions(marker, {}, []), { emit });
+    const options = resolveOptions(marker, {}, []);
+    const site = siteOf(paths, marker, options, { emit });
+    (await takeUpJobs(store, marker, options)).forEach(emit);
     const { recovered, stalled } = await settleItems({ ...site, store });
     const requeued = store
       .read()

@@ -453,6 +453,9 @@ describe("the user", () => {
     await project.run();
     expect((await project.rauf("loop", "run", "../second")).code).toBe(0);
     expect(project.git("ls-tree", "--name-only", "second", "work-1", "work-2")).toBe("work-2");
+    // An item that is done on another branch would not run again.
+    project.git("worktree", "remove", "--force", "../second");
+    project.git("branch", "--delete", "--force", "second");
     expect((await project.run("--retry-blocked")).code).toBe(0);
     expect(project.filesOf("001")).toEqual(["work-1", "work-3"]);
   });

@@ -4,6 +4,8 @@ import { detectChecks } from "./detect-profile.ts";
 
 function detect(files: Record<string, unknown>) {
   const { paths, write } = createBacklog();
+  // Without it, a repository around the temp folder would be the top.
+  write(".git/HEAD", "");
   for (const [file, content] of Object.entries(files)) write(file, content);
   const { profile, notes } = detectChecks(paths.projectPath);
   return { verify: profile.verify, notes: notes.join("\n") };
