@@ -22,6 +22,7 @@ export function resolveOptions(marker: Marker, flags: RunFlags, items: Item[]): 
   const pending = chosenItems(items, flags.items).filter(({ status }) => status === "pending");
   const sessionTimeoutMinutes = flags.timeout ?? options.sessionTimeout ?? 60;
   const fallbackAgent = flags.fallbackAgent ?? options.fallbackAgent;
+  const parallel = flags.parallel ?? options.parallel ?? 1;
   return {
     maxIterations: iterations ?? budgetFor(pending),
     budgetGrows: iterations === undefined,
@@ -36,9 +37,9 @@ export function resolveOptions(marker: Marker, flags: RunFlags, items: Item[]): 
     continueConversations: flags.continueConversations ?? options.continueConversations ?? true,
     verifyCommand: flags.verify === false ? "" : (profile?.verify?.trim() ?? ""),
     // The load of this machine says nothing about the workers, which keep their own limits.
-    verifyJobs: options.verifyJobs ?? (flags.temporal ? Number.MAX_SAFE_INTEGER : undefined),
+    verifyJobs: options.verifyJobs ?? (flags.temporal ? parallel : undefined),
     sandbox: flags.sandbox ?? options.sandbox ?? "auto",
-    parallel: flags.parallel ?? options.parallel ?? 1,
+    parallel,
     eager: flags.eager ?? options.eager ?? false,
     temporal: flags.temporal,
     commitMessage: options.commitMessage,

@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createProject, item } from "../support/project.ts";
+import { findTool } from "../support/system-tools.ts";
 import { createFleet, eventually, freeAddress } from "./fleet.ts";
 
 const FINISH = 'echo "$WORKER" > "$ID.txt"; echo RAUF_DONE';
@@ -154,6 +155,39 @@ describe("a run with workers", () => {
     await succeeds(project.start(["resume", "."]));
     expect(project.read("001.txt")).toBe("formatted\n");
     expect(project.spawns()).toEqual(["001"]);
+  });
+
+  test.skipIf(!process.env.CI && !findTool("bwrap"))(
+    "runs the agent in the worker's sandbox",
+    async () => {
+      const { project, fleet, start, succeeds } = await withFleet({
+        options: { sandbox: "required" },
+      });
+      const { home } = fleet.cloneFor("one");
+      project.write(`${home}/.ssh/id_ed25519`, "made-up");
+      project.setAgent(`cat "$HOME/.ssh/id_ed25519" > seen.txt; ${FINISH}`);
+      fs.symlinkSync(findTool("bwrap")!, `${project.bin}/bwrap`);
+      await fleet.startWorker("one");
+      await succeeds(start());
+      expect([project.read("001.txt"), project.read("seen.txt")]).toEqual(["one\n", ""]);
+    },
+  );
+
+  test("asks a worker whether the agent works at all, when errors follow one item", async () => {
+    const { project, fleet, start } = await withFleet({
+      agent: `[ "$ID" = probe ] || exit 1; echo "$WORKER" > "$SCRATCH/probed"; echo RAUF_DONE`,
+    });
+    await fleet.startWorker("one");
+    await start("--retries", "1").finished;
+    expect(project.read(`${project.scratch}/probed`)).toBe("one\n");
+  });
+
+  test("is refused for Git LFS files, whose content would stay on a worker", async () => {
+    const project = createProject({
+      files: { ".gitattributes": "*.bin filter=lfs\n", "a.bin": "" },
+    });
+    project.git("remote", "add", "origin", project.dir);
+    expect((await project.run("--temporal", await freeAddress())).stderr).toContain("Git LFS");
   });
 
   test("is refused without a remote, and without a server", async () => {
