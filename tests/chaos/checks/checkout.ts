@@ -16,7 +16,11 @@ export function* usersFiles({ project }: Pick<Evidence, "project">) {
 export function* usersRepository({ project }: Evidence) {
   const { user, gitLines, git } = project;
   for (const name of user.changesInGit()) yield `there is a change in the user's ${name}`;
-  const status = gitLines("status", "--porcelain");
+  // An answer that lets no item run is an edit of the backlog, which the next run commits.
+  const onlyAnswered = project.read("../output").includes("Nothing to resume: no item can run");
+  const status = gitLines("status", "--porcelain").filter(
+    (line) => !(onlyAnswered && line === " M .rauf/backlog.json"),
+  );
   if (status.join() !== user.status.join()) yield `git status says: ${status.join(", ")}`;
   const branches = gitLines("branch", "--list", "rauf/*");
   if (!/^\* [^,]+$/.test(branches.join())) yield `rauf's branches are ${branches.join()}`;
