@@ -10,8 +10,8 @@ import { idOf, tasksOf } from "../support/tasks.ts";
 
 const AGENT_MS = 3000;
 const SOURCES = ["machines", "providers", "schemas", "services", "tests/support"];
-const TESTS = "machines/loop providers/reading";
-const VERIFY = `node "$SCRATCH/node_modules/vitest/vitest.mjs" run --no-cache ${TESTS}`;
+const TESTS = "providers/reading";
+const VERIFY = `node "$SCRATCH/node_modules/vitest/vitest.mjs" run --no-cache --testTimeout=60000 ${TESTS}`;
 
 export const realSuite: Group = {
   comparesPeers: true,

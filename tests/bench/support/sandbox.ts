@@ -8,6 +8,9 @@ export const RAUF = [process.execPath, BUNDLE];
 
 const TIME_LIMIT_MS = 900_000;
 
+// Each sandbox listens for the exit, and many exist at once.
+process.setMaxListeners(0);
+
 export interface Exit {
   code: number | null;
   ms: number;
