@@ -387,6 +387,14 @@ describe("a run", () => {
     expect(world.now).toBeLessThan(START + HOUR);
   });
 
+  rule("is woken by a RESUME that comes just after news", () => {
+    const world = new World().agentEnds({ failure: limit(START + HOUR) });
+    world.reach("sleep");
+    world.send({ type: "RECONSIDER" }).send({ type: "RESUME" });
+    expect(world.rest().state.status).toBe("complete");
+    expect(world.now).toBeLessThan(START + HOUR);
+  });
+
   rule("halts on a weekly limit, and on any limit under --no-sleep", () => {
     const weekly = new World().agentEnds({ failure: limit(START + 50 * HOUR, "7d") });
     const awake = new World({ sleepOnLimit: false }).agentEnds({ failure: limit(START + HOUR) });

@@ -98,7 +98,12 @@ export const loopMachine = loopSetup.createMachine({
     },
 
     running: {
-      on: { ...whileLive, RECONSIDER: ".checking_usage" },
+      on: {
+        ...whileLive,
+        RECONSIDER: ".checking_usage",
+        // News may have taken a waiting loop out of its wait for a moment.
+        RESUME: [restore, { target: ".checking_usage", actions: wakeUp }],
+      },
       always: { guard: "has to stop", target: "stopping" },
       initial: "checking_usage",
       states: {
@@ -153,7 +158,6 @@ export const loopMachine = loopSetup.createMachine({
           invoke: { id: "holdEnds", src: "wait", input: endOfHold, onDone: "checking_usage" },
         },
         backing_off: {
-          on: { RESUME: [restore, { target: "checking_usage", actions: wakeUp }] },
           invoke: { id: "backOff", src: "wait", input: endOfHold, onDone: "checking_usage" },
         },
       },
