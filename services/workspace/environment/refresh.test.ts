@@ -94,16 +94,22 @@ describe("the ignored files", () => {
     expect([changedAt(), read(".env")]).toEqual([first, "KEY=22\n"]);
   });
 
-  test("leave out tracked paths, rauf's runtime files and linked worktrees", async () => {
+  test("leave out tracked paths, rauf's own files and linked worktrees", async () => {
     const { sandbox, refresh, files, read } = createCheckout(
       { "lib/kept.js": "committed", ".gitignore": `${GITIGNORE}.rauf/\n` },
-      { "lib/kept.js": "modified", "lib/made.js": "", ".rauf/state.json": "", ".rauf/RAUF.md": "" },
+      {
+        "lib/kept.js": "modified",
+        "lib/made.js": "",
+        ".rauf/state.json": "",
+        ".rauf/RAUF.md": "",
+        ".rauf/mine.sh": "",
+      },
     );
     sandbox.git("worktree", "add", "--quiet", ".claude/worktrees/one");
     await refresh();
     expect(files()).toEqual([
       ".gitignore",
-      ".rauf/RAUF.md",
+      ".rauf/mine.sh",
       "lib/kept.js",
       "lib/made.js",
       "src/a.js",
