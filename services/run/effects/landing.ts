@@ -120,29 +120,17 @@ function withLanded(
     completedAt,
   }));
   if (newItems.length === 0) return { backlog };
-  const drafts = newItems.map((item) => {
-    const {
-      id: label,
-      type,
-      priority,
-      title,
-      description,
-      acceptanceCriteria,
-      notes,
-      specReferences,
-    } = item;
-    return {
-      label,
-      type,
-      priority,
-      title,
-      description,
-      acceptanceCriteria,
-      notes,
-      specReferences,
-      dependsOn: dependenciesOf(item),
-    };
-  });
+  const drafts = newItems.map((item) => ({
+    label: item.id,
+    type: item.type,
+    priority: item.priority,
+    title: item.title,
+    description: item.description,
+    acceptanceCriteria: item.acceptanceCriteria,
+    notes: item.notes,
+    specReferences: item.specReferences,
+    dependsOn: dependenciesOf(item),
+  }));
   try {
     return {
       backlog: {
