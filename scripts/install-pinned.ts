@@ -25,6 +25,7 @@ export async function installPinned(
   // A benchmark prints its results on stdout.
   const npm = execa({ cwd: folder, stdout: process.stderr, stderr: "inherit" });
   await npm`npm install --prefix ${folder} --ignore-scripts --no-audit --no-fund --loglevel=error`;
-  await npm`npm rebuild --prefix ${folder} ${scripted}`;
+  // Without names, npm would run the scripts of every package.
+  if (scripted.length > 0) await npm`npm rebuild --prefix ${folder} ${scripted}`;
   writeAtomic(stamp, manifest);
 }

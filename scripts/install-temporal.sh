@@ -7,4 +7,4 @@ if ! command -v micromamba > /dev/null; then
   echo "Install micromamba, or put Temporal's own program at $folder/bin/temporal" >&2
   exit 1
 fi
-micromamba create --yes --quiet --prefix "$folder" --channel conda-forge temporalio-cli >&2
+micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge temporalio-cli >&2

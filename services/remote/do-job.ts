@@ -13,13 +13,15 @@ import { runAgentIn } from "../attempt/start-agent.ts";
 import { verifyCommit } from "../attempt/verify-commit.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { commitHooksOf, readSettings } from "../git/settings.ts";
-import { checkoutFiles } from "../store/checkout-files.ts";
 import { resolvePaths } from "../store/paths.ts";
+import { jobTranscriptsFolder } from "../store/remote-files.ts";
 import { listDirectory, readText, remove } from "../system/files.ts";
 import { agentWorkspace, assertRoom, verifyWorkspace } from "../workspace/pool.ts";
 import { sandboxStatus } from "../workspace/sandbox/status.ts";
+import { gitOnFiles } from "../workspace/workspace.ts";
 import type { AttemptTask, Job, Outcome, Progress, Reply, VerifyTask } from "./job.ts";
 import { noteActivity } from "./progress.ts";
+import { cannotCarry, LIST_UNCARRIED } from "./repository.ts";
 
 /** Where one job runs. No other job of its kind has the same slot meanwhile. */
 export interface Place {
@@ -37,7 +39,7 @@ export async function doJob(job: Job, place: Place): Promise<Reply> {
   const { checkout, slot, progress, signal } = place;
   const { task } = job;
   const events: EventBody[] = [];
-  const folder = path.join(checkoutFiles(checkout).workspaces, `transcripts-${task.kind}-${slot}`);
+  const folder = jobTranscriptsFolder(checkout, task.kind, slot);
   remove(folder);
   const outcome = await siteFor(job, checkout, folder, (event) => {
     events.push(event);
@@ -53,6 +55,7 @@ export async function doJob(job: Job, place: Place): Promise<Reply> {
   const files = listDirectory(folder).map(
     (name) => [name, readText(path.join(folder, name)) ?? ""] as const,
   );
+  remove(folder);
   return { ...outcome, progress, events, transcripts: Object.fromEntries(files) };
 }
 
@@ -96,6 +99,11 @@ async function attempt(
     claim,
   );
   assertRoom(workspace);
+  const uncarried = await gitOnFiles(workspace, LIST_UNCARRIED);
+  if (uncarried !== "") {
+    capture.problems.push(cannotCarry(uncarried));
+    capture.work.claim = undefined;
+  }
   return { agent: result, capture };
 }
 

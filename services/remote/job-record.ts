@@ -2,6 +2,7 @@ import path from "node:path";
 import * as z from "zod";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import type { BacklogPaths } from "../store/paths.ts";
+import { jobRecordsFolder } from "../store/remote-files.ts";
 import { listDirectory, remove, writeAtomic } from "../system/files.ts";
 import { readOwnJson } from "../system/json-file.ts";
 import { ticketSchema } from "./parcel.ts";
@@ -25,11 +26,12 @@ export function removeJobRecord(paths: BacklogPaths, record: JobRecord): void {
 }
 
 export function jobRecords(paths: BacklogPaths): JobRecord[] {
-  return listDirectory(folderOf(paths))
+  return listDirectory(jobRecordsFolder(paths))
     .filter((name) => name.endsWith(".json"))
-    .flatMap((name) => readOwnJson(path.join(folderOf(paths), name), jobRecordSchema) ?? []);
+    .flatMap(
+      (name) => readOwnJson(path.join(jobRecordsFolder(paths), name), jobRecordSchema) ?? [],
+    );
 }
 
-const folderOf = (paths: BacklogPaths) => path.join(paths.privateDir, "jobs");
 const fileOf = (paths: BacklogPaths, { ticket }: JobRecord) =>
-  path.join(folderOf(paths), `${ticket.id}.json`);
+  path.join(jobRecordsFolder(paths), `${ticket.id}.json`);

@@ -3,8 +3,11 @@
 import { createCipheriv, createDecipheriv, randomBytes, randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import * as z from "zod";
-import { git, gitFailure, tryGit } from "../git/git.ts";
+import { RaufError } from "../../schemas/error.ts";
+import { oneLine } from "../../schemas/text.ts";
+import { git, tryGit } from "../git/git.ts";
 import { NO_HOOKS } from "../git/trees.ts";
+import { JOB_REFS } from "../store/remote-files.ts";
 import type { Repository } from "./repository.ts";
 
 const CIPHER = "aes-256-gcm";
@@ -58,7 +61,12 @@ export function removeParcels(repository: Repository, ticket: Ticket) {
   return talk(repository, [...PUSH, "--prune"], [`${refOf(ticket, "*")}:${refOf(ticket, "*")}`]);
 }
 
-const refOf = ({ id }: Ticket, commit: string) => `refs/rauf/jobs/${id}/${commit}`;
+/** Refuses if this clone has no right to push. It changes nothing. */
+export function checkPush(repository: Repository) {
+  return talk(repository, [...PUSH, "--dry-run"], [`HEAD:${JOB_REFS}/check`]);
+}
+
+const refOf = ({ id }: Ticket, commit: string) => `${JOB_REFS}/${id}/${commit}`;
 
 async function pack(top: string, key: string, content: object, commits: string[]) {
   const nonce = randomBytes(NONCE_BYTES);
@@ -82,7 +90,13 @@ async function talk(
   for (const pause of [...PAUSES_MS, undefined]) {
     const result = await tryGit(top, [...NO_HOOKS, ...args], { signal });
     if (result.ok) return;
-    if (pause === undefined) throw gitFailure(top, args, result);
+    if (pause === undefined) {
+      throw new RaufError(
+        "GIT_FAILED",
+        `A job cannot travel through the git remote ${remote}: ${oneLine(result.stderr, 500) || "git did not end in time"}\n` +
+          `Check that git can fetch and push there without asking for a password, and that the remote accepts refs under ${JOB_REFS}/.`,
+      );
+    }
     await delay(pause, undefined, { signal });
   }
 }

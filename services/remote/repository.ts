@@ -1,8 +1,12 @@
 import { RaufError } from "../../schemas/error.ts";
+import { someOf } from "../../schemas/text.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { git } from "../git/git.ts";
+import { fieldsOf, git } from "../git/git.ts";
 import { VERSION } from "../system/version.ts";
 import type { JobKind } from "./job.ts";
+
+/** The content of these is in no commit of the repository, so it would stay behind on a worker. */
+export const LIST_UNCARRIED = ["ls-files", "-z", "--", ".gitmodules", ":(attr:filter=lfs)"];
 
 /** A clone, and the remote through which its trees reach the other clones. */
 export interface Repository {
@@ -13,22 +17,27 @@ export interface Repository {
 }
 
 export async function openRepository({ top }: Checkout): Promise<Repository> {
-  const [names, firstCommit, isShallow, elsewhere] = await Promise.all([
+  const [names, firstCommit, isShallow, uncarried] = await Promise.all([
     git(top, ["remote"]),
     git(top, ["rev-list", "--first-parent", "--max-parents=0", "HEAD", "--"]),
     git(top, ["rev-parse", "--is-shallow-repository"]),
-    git(top, ["ls-files", "--", ".gitmodules", ":(attr:filter=lfs)"]),
+    git(top, LIST_UNCARRIED),
   ]);
+  if (uncarried !== "")
+    throw refusal(
+      `${cannotCarry(uncarried)} Run on one machine: rauf loop run, without --temporal`,
+    );
   const remotes = names.split("\n");
   const remote = remotes.length === 1 ? names : remotes.find((name) => name === "origin");
   if (!remote)
     throw refusal("Trees reach workers through a git remote. Run: git remote add origin URL");
   if (isShallow === "true")
     throw refusal("A run and its workers need the whole history. Run: git fetch --unshallow");
-  // Their content is in no commit of this repository, so it would stay behind on a worker.
-  if (elsewhere !== "")
-    throw refusal("Workers cannot carry submodules or Git LFS files. Run without --temporal.");
   return { top, remote, queueOf: (kind) => `rauf-${VERSION}-${firstCommit.slice(0, 12)}-${kind}` };
+}
+
+export function cannotCarry(listed: string): string {
+  return `Workers cannot carry submodules or Git LFS files: ${someOf(fieldsOf(listed))}.`;
 }
 
 const refusal = (message: string) => new RaufError("GIT_NOT_READY", message);

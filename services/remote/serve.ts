@@ -7,11 +7,12 @@ import { releaseProcesses, takeOverProcesses } from "../process/process-scope.ts
 import { stayAwake } from "../process/stay-awake.ts";
 import { checkoutFiles } from "../store/checkout-files.ts";
 import type { BacklogPaths } from "../store/paths.ts";
+import { WORKER_REFS } from "../store/remote-files.ts";
 import { JOB_KINDS, type JobKind } from "./job.ts";
-import { ticketSchema } from "./parcel.ts";
-import { loadSdk, serverSettings } from "./sdk.ts";
-import { HEARTBEAT_MS, takeJob, WORKER_REFS, type WorkerScope } from "./take-job.ts";
-import { openLink } from "./workers.ts";
+import { checkPush, ticketSchema } from "./parcel.ts";
+import { openRepository } from "./repository.ts";
+import { loadSdk, type ServerSettings, serverSettings } from "./sdk.ts";
+import { HEARTBEAT_MS, takeJob, type WorkerScope } from "./take-job.ts";
 
 export interface WorkerRequest extends Pick<WorkerScope, "name" | "slots" | "say"> {
   address: string;
@@ -24,11 +25,11 @@ export interface WorkerRequest extends Pick<WorkerScope, "name" | "slots" | "say
 export async function serveJobs(paths: BacklogPaths, request: WorkerRequest): Promise<void> {
   const checkout = requireCheckout(paths);
   const { top } = checkout;
-  const { repository, server } = await openLink({ checkout, paths }, request.address);
-  await server.close();
+  const repository = await openRepository(checkout);
+  const server = await serverSettings(request.address, paths.projectPath);
   // Without these an agent's work could not be saved or sent.
   await git(top, ["var", "GIT_COMMITTER_IDENT"]);
-  await git(top, ["ls-remote", "--", repository.remote, "HEAD"]);
+  await checkPush(repository);
 
   // A run would use the same workspaces.
   const { runLock, processes } = checkoutFiles(checkout);
@@ -42,7 +43,7 @@ export async function serveJobs(paths: BacklogPaths, request: WorkerRequest): Pr
   const letSleep = stayAwake();
   try {
     await takeOverProcesses(processes);
-    await poll({ ...request, checkout, repository }, request, paths.projectPath);
+    await poll({ ...request, checkout, repository }, server, paths.projectPath);
     releaseProcesses(processes);
     const refs = await git(top, ["for-each-ref", "--format=%(refname)", WORKER_REFS]);
     await deleteRefs(top, refs.split("\n").filter(Boolean));
@@ -52,10 +53,13 @@ export async function serveJobs(paths: BacklogPaths, request: WorkerRequest): Pr
   }
 }
 
-async function poll(scope: WorkerScope, { address, only, stop }: WorkerRequest, cwd: string) {
+async function poll(
+  scope: WorkerScope & WorkerRequest,
+  { settings, namespace }: ServerSettings,
+  cwd: string,
+) {
   const { DefaultLogger, NativeConnection, Runtime, Worker } = loadSdk("worker", cwd);
   const { Context } = loadSdk("activity", cwd);
-  const { connection: settings, namespace } = serverSettings(address, cwd);
   Runtime.install({ shutdownSignals: [], logger: new DefaultLogger("ERROR") });
   const connection = await NativeConnection.connect(settings);
 
@@ -84,9 +88,9 @@ async function poll(scope: WorkerScope, { address, only, stop }: WorkerRequest, 
     scope.say(
       `Worker ${scope.name} takes ${kind} from the queue ${taskQueue}, ${scope.slots} at a time.`,
     );
-    await worker.runUntil(stop);
+    await worker.runUntil(scope.stop);
   }
 
-  await Promise.all((only ? [only] : JOB_KINDS).map(serve));
+  await Promise.all((scope.only ? [scope.only] : JOB_KINDS).map(serve));
   await connection.close();
 }

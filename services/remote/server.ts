@@ -4,9 +4,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import * as z from "zod";
 import type { Progress } from "./job.ts";
 import type { Ticket } from "./parcel.ts";
-import { loadSdk, noServer, serverSettings } from "./sdk.ts";
+import { ANSWER_MS, loadSdk, serverSettings } from "./sdk.ts";
 
-const ANSWER_MS = 5000;
 const LOOK_MS = 1000;
 const END_PATIENCE_MS = 20_000;
 export const MOST_TRIES = 10;
@@ -20,21 +19,12 @@ export type Server = Awaited<ReturnType<typeof connect>>;
 
 export async function connect(address: string, cwd: string) {
   const sdk = loadSdk("client", cwd);
-  const { connection: settings, namespace } = serverSettings(address, cwd);
+  const { settings, namespace } = await serverSettings(address, cwd);
   const channelArgs = { "grpc.max_reconnect_backoff_ms": ANSWER_MS };
-  const connection = sdk.Connection.lazy({ ...settings, channelArgs, connectTimeout: ANSWER_MS });
+  const connection = sdk.Connection.lazy({ ...settings, channelArgs });
   const { activity } = new sdk.Client({ connection, namespace });
   const soon = <T>(call: () => Promise<T>) => connection.withDeadline(Date.now() + ANSWER_MS, call);
   const handleOf = ({ id }: Ticket) => activity.getHandle<unknown>(id);
-
-  try {
-    await connection.ensureConnected();
-    // This also fails for a wrong namespace or key, and on a server without standalone activities.
-    await soon(() => activity.count(""));
-  } catch (error) {
-    await connection.close();
-    throw noServer(address, error);
-  }
 
   async function stateOf(ticket: Ticket): Promise<JobState> {
     try {

@@ -2,6 +2,7 @@ import type { Context } from "@temporalio/activity";
 import { messageOf } from "../../schemas/error.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { setRef } from "../git/trees.ts";
+import { WORKER_REFS } from "../store/remote-files.ts";
 import { doJob } from "./do-job.ts";
 import type { Job, JobKind } from "./job.ts";
 import { fetchParcel, pushReply, type Ticket } from "./parcel.ts";
@@ -9,7 +10,6 @@ import { newProgress } from "./progress.ts";
 import type { Repository } from "./repository.ts";
 
 export const HEARTBEAT_MS = 500;
-export const WORKER_REFS = "refs/rauf/worker";
 
 export interface WorkerScope {
   name: string;

@@ -70,15 +70,9 @@ export class Workers {
     let commit: string | undefined;
     try {
       await pushJob(repository, ticket, signal);
-      const queue = repository.queueOf(task.kind);
-      commit = await this.#follower.follow({
-        ticket,
-        kind: task.kind,
-        queue,
-        itemId,
-        onProgress,
-        signal,
-      });
+      const { kind } = task;
+      const queue = repository.queueOf(kind);
+      commit = await this.#follower.follow({ ticket, kind, queue, itemId, onProgress, signal });
     } catch (error) {
       this.#forget(record);
       throw error;

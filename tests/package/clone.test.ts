@@ -10,6 +10,7 @@ test("npm start sets a bare clone up, once, and runs the demo or rauf", async ()
   expect(demo.stdout).toContain("6 of 6");
   expect(demo.stderr).toMatch(/Installing[^]*Building/);
   expect(clone.git("status", "--porcelain")).toBe("");
+  expect(clone.exists("node_modules/@temporalio")).toBe(false);
 
   // The project's verify command must not find the clone's tools.
   const project = createProject({ verify: "! command -v tsup" });

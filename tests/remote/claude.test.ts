@@ -54,7 +54,10 @@ esac`;
   const isRoot = process.getuid?.() === 0;
   const user = isRoot ? { uid: NOBODY, gid: NOBODY } : {};
   const [node, rauf] = [`${stage}/node`, `${stage}/dist/rauf.js`];
-  const fleet = await createFleet({ ...project, env }, { node, rauf, user });
+  const fleet = await createFleet(
+    { ...project, env },
+    { node, rauf, packages: `${stage}/packages`, user },
+  );
   onTestFinished(fleet.close);
   const places = ["one", "two"].map((name) => `${fleet.cloneFor(name).home}/..`);
   if (isRoot) {

@@ -7,6 +7,7 @@ import { execa } from "execa";
 import { RAUF, type ScratchProject } from "../support/scratch-project.ts";
 
 const TEMPORAL = path.resolve(import.meta.dirname, "../../.cache/temporal/bin/temporal");
+const PACKAGES = path.resolve(import.meta.dirname, "../../.cache/temporal-sdk");
 const PATIENCE_MS = 120_000;
 
 export async function eventually(condition: () => unknown): Promise<void> {
@@ -23,6 +24,12 @@ export async function freeAddress(): Promise<string> {
   const { port } = server.address() as AddressInfo;
   await once(server.close(), "close");
   return `127.0.0.1:${port}`;
+}
+
+/** Puts Temporal's packages where the docs tell a user to install them. */
+export function givePackages(home: string, packages = PACKAGES): void {
+  fs.mkdirSync(path.join(home, ".rauf"), { recursive: true });
+  fs.symlinkSync(packages, path.join(home, ".rauf/packages"));
 }
 
 /** Starts a program, and keeps what it prints. */
@@ -55,7 +62,7 @@ export function launch(program: string, args: string[], options: object) {
 /** Gives a project a remote, a Temporal server on loopback, and workers with a HOME and a clone each. */
 export async function createFleet(
   project: Pick<ScratchProject, "scratch" | "home" | "env" | "git">,
-  { node = process.execPath, rauf = RAUF, user = {} } = {},
+  { node = process.execPath, rauf = RAUF, packages = PACKAGES, user = {} } = {},
 ) {
   const { scratch, env, git } = project;
   const address = await freeAddress();
@@ -63,6 +70,7 @@ export async function createFleet(
   const started: ReturnType<typeof launch>[] = [];
   git("clone", "--quiet", "--bare", ".", origin);
   git("remote", "add", "origin", origin);
+  givePackages(project.home, packages);
 
   const temporal = (...args: string[]) => launch(TEMPORAL, args, { env, cwd: scratch });
   let server: ReturnType<typeof launch>;
@@ -83,7 +91,7 @@ export async function createFleet(
   function cloneFor(name: string) {
     const [dir, home] = [path.join(scratch, name, "clone"), path.join(scratch, name, "home")];
     if (fs.existsSync(dir)) return { dir, home };
-    fs.mkdirSync(home, { recursive: true });
+    givePackages(home, packages);
     fs.copyFileSync(path.join(project.home, ".gitconfig"), path.join(home, ".gitconfig"));
     git("clone", "--quiet", "--no-local", origin, dir);
     return { dir, home };
@@ -101,7 +109,8 @@ export async function createFleet(
 
     async startWorker(name: string, ...flags: string[]) {
       const { dir, home } = cloneFor(name);
-      const args = [rauf, "worker", "--temporal", address, "--name", name, ...flags];
+      const server = flags.includes("--temporal") ? [] : ["--temporal", address];
+      const args = [rauf, "worker", ...server, "--name", name, ...flags];
       const worker = launch(node, args, {
         ...user,
         cwd: dir,

@@ -12,7 +12,7 @@ export async function setup(project: TestProject) {
   const copies = {
     dist: "dist",
     node: process.execPath,
-    node_modules: "node_modules",
+    packages: ".cache/temporal-sdk",
     agents: ".cache/agents",
   };
   // Hard links do not cross file systems.

@@ -1,8 +1,9 @@
 import * as fs from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { createProject, item } from "../support/project.ts";
+import { createProject, item, SHELL_HELPERS } from "../support/project.ts";
 import { findTool } from "../support/system-tools.ts";
-import { createFleet, eventually, freeAddress } from "./fleet.ts";
+import { createFleet, eventually, freeAddress, givePackages } from "./fleet.ts";
+import { startTlsProxy } from "./tls-proxy.ts";
 
 const FINISH = 'echo "$WORKER" > "$ID.txt"; echo RAUF_DONE';
 
@@ -67,6 +68,50 @@ describe("a run with workers", () => {
     for (const text of [secret, "agent-words", "Your item"]) expect(objects).not.toContain(text);
   });
 
+  test("builds on work that has not landed, with --eager", async () => {
+    const { project, fleet, start, succeeds } = await withFleet({
+      items: [item("001"), item("002", { dependsOn: ["001"] })],
+      agent: `if [ $ID = 002 ]; then cp 001.txt 002.txt; touch "$SCRATCH/built"; else echo first > 001.txt; fi; echo RAUF_DONE`,
+      verify: `${SHELL_HELPERS}\nawait built`,
+    });
+    await Promise.all([
+      fleet.startWorker("writer", "--only", "attempts"),
+      fleet.startWorker("checker", "--only", "verifies", "--jobs", "2"),
+    ]);
+    await succeeds(start("--parallel", "2", "--eager"));
+    expect([project.landed(), project.spawns()]).toEqual([
+      ["001", "002"],
+      ["001", "002"],
+    ]);
+    expect([project.filesOf("002"), project.read("002.txt")]).toEqual([["002.txt"], "first\n"]);
+  });
+
+  test("reaches the server through TLS and with an API key, from Temporal's own settings", async () => {
+    const { project, fleet, succeeds } = await withFleet();
+    const apiKey = "made-up-key-4711";
+    const { address, certificate } = await startTlsProxy(project.scratch, fleet.address, apiKey);
+    project.write(
+      `${fleet.cloneFor("one").home}/.config/temporalio/temporal.toml`,
+      `[profile.default]\napi_key = "${apiKey}"\ntls.server_ca_cert_path = "${certificate}"\n`,
+    );
+    await fleet.startWorker("one", "--temporal", address);
+    const start = (TEMPORAL_API_KEY: string, TEMPORAL_TLS_SERVER_CA_CERT_PATH?: string) =>
+      project.start(["loop", "run", ".", "--temporal", address], {
+        env: { TEMPORAL_API_KEY, TEMPORAL_TLS_SERVER_CA_CERT_PATH },
+      });
+    for (const [key, trusted, cause] of [
+      ["wrong", certificate, /Wrong API key/],
+      [apiKey, undefined, /certificate/],
+      [apiKey, "/missing.pem", /missing\.pem/],
+    ] as const) {
+      const { stderr } = await start(key, trusted).finished;
+      expect(stderr).toMatch(cause);
+      expect(stderr).toContain("the TEMPORAL_ variables");
+    }
+    await succeeds(start(apiKey, certificate));
+    expect(project.read("001.txt")).toBe("one\n");
+  });
+
   test("says that there is no worker, and goes on when one comes", async () => {
     const { project, fleet, start, succeeds } = await withFleet();
     const run = start();
@@ -89,6 +134,19 @@ describe("a run with workers", () => {
     expect(project.statuses()).toEqual({ "001": "pending" });
     expect(project.git("show", `${project.items()[0].parkedWork}:half.txt`)).toBe("half");
     expect(fleet.refs()).toBe("");
+  });
+
+  test("has the remote agent of a dead runner ended by rauf reset, which parks its edits", async () => {
+    const { project, fleet, succeeds } = await withFleet({
+      agent: "echo half > half.txt; mark agent; await never",
+    });
+    await fleet.startWorker("one");
+    await project.crashAt("agent", "--temporal", fleet.address);
+    expect([project.isRunning("agent"), fleet.refs() === ""]).toEqual([true, false]);
+    await succeeds(project.start(["reset", "."]));
+    expect(project.isRunning("agent")).toBe(false);
+    expect(project.statuses()).toEqual({ "001": "pending" });
+    expect(project.git("show", `${project.items()[0].parkedWork}:half.txt`)).toBe("half");
   });
 
   test("takes up an attempt that was finished while the runner was dead", async () => {
@@ -182,24 +240,59 @@ describe("a run with workers", () => {
     expect(project.read(`${project.scratch}/probed`)).toBe("one\n");
   });
 
-  test("is refused for Git LFS files, whose content would stay on a worker", async () => {
-    const project = createProject({
-      files: { ".gitattributes": "*.bin filter=lfs\n", "a.bin": "" },
+  test("never lands Git LFS files that an agent adds, whose content would stay on its worker", async () => {
+    const { project, fleet, start, succeeds } = await withFleet({
+      agent: `if [ $N = 1 ]; then echo "*.txt filter=lfs" > .gitattributes; else rm .gitattributes; fi; ${FINISH}`,
     });
-    project.git("remote", "add", "origin", project.dir);
-    expect((await project.run("--temporal", await freeAddress())).stderr).toContain("Git LFS");
+    await fleet.startWorker("one");
+    await succeeds(start());
+    expect(project.prompt("001", 2)).toContain("Git LFS files: 001.txt");
+    expect(project.filesOf("001")).toEqual(["001.txt"]);
   });
 
-  test("is refused without a remote, and without a server", async () => {
+  test("halts for a remote that refuses its refs, and a worker that cannot push does not start", async () => {
+    const { project, fleet, start } = await withFleet();
+    project.write(`${fleet.origin}/hooks/pre-receive`, "#!/bin/sh\necho Only branches; exit 1\n");
+    project.git("-C", fleet.cloneFor("one").dir, "config", "remote.origin.pushUrl", "missing.git");
+    await Promise.all([
+      expect(fleet.startWorker("one")).rejects.toThrow("Check that git can fetch and push there"),
+      start().finished,
+    ]);
+    expect(project.events("loop_error")[0].error).toMatch(/Only branches[^]*refs\/rauf\/jobs\/\./);
+    expect(project.statuses()).toEqual({ "001": "pending" });
+  });
+});
+
+describe.each([["loop run"], ["worker"]])("rauf %s names the next step", (verb) => {
+  async function refusalIn(project: ReturnType<typeof createProject>) {
+    const { code, stderr } = await project.rauf(
+      ...verb.split(" "),
+      "--temporal",
+      await freeAddress(),
+    );
+    expect([code, project.git("branch", "--show-current")]).toEqual([2, "main"]);
+    return stderr;
+  }
+
+  test.each([
+    ["a.bin", { ".gitattributes": "*.bin filter=lfs\n", "a.bin": "" }],
+    [".gitmodules", { ".gitmodules": "" }],
+  ])("for %s, whose content would stay on a worker", async (name, files) => {
+    expect(await refusalIn(createProject({ files }))).toContain(`${name}. Run on one machine`);
+  });
+
+  test("without a remote, the whole history, Temporal's packages or a server", async () => {
     const project = createProject();
-    const address = await freeAddress();
-    expect((await project.run("--temporal", address)).stderr).toContain("git remote add origin");
-    project.git("remote", "add", "origin", project.dir);
-    for (const verb of [["loop", "run"], ["worker"]]) {
-      const { code, stderr } = await project.rauf(...verb, "--temporal", address);
-      expect(code).not.toBe(0);
-      expect(stderr).toContain(`The Temporal server at ${address} cannot be used`);
-    }
-    expect(project.spawns()).toEqual([]);
+    expect(await refusalIn(project)).toContain("git remote add origin");
+    project.git("clone", "--quiet", "--bare", ".", "../origin.git");
+    project.git("remote", "add", "origin", "../origin.git");
+    project.git("fetch", "--quiet", "--depth=1", "origin");
+    expect(await refusalIn(project)).toContain("git fetch --unshallow");
+    project.git("fetch", "--quiet", "--unshallow");
+    expect(await refusalIn(project)).toContain(
+      `npm install --prefix ${project.home}/.rauf/packages`,
+    );
+    givePackages(project.home);
+    expect(await refusalIn(project)).toMatch(/ECONNREFUSED[^]*temporal server start-dev/);
   });
 });
