@@ -8,7 +8,10 @@ import { unwrap } from "./wording.ts";
 export function earlierImports(items: Item[], { file = "standard input", isTracker }: EntryList) {
   const name = path.basename(file);
   const byExternalId = groupBy(items, ({ externalId }) => externalId);
-  const byIssue = groupBy(items, (item) => /^From GitHub issue #(\d+)$/.exec(originOf(item))?.[1]);
+  const byIssue = groupBy(
+    items,
+    (item) => /^From (?:GitHub )?issue #(\d+)$/.exec(originOf(item))?.[1],
+  );
   const formerByTitle = groupBy(byExternalId.get(undefined) ?? [], ({ title }) => bare(title));
 
   /** An issue that came without its URL, then or now, is known by its number. */

@@ -46,7 +46,7 @@ export function readIssues(issues: Issue[]): EntryList {
     );
     return {
       label,
-      origin: `GitHub issue #${number}`,
+      origin: `issue #${number}`,
       title,
       type: typeAmong(words),
       priority: priorityAmong(words),

@@ -87,7 +87,7 @@ const ISSUES = [
 
 test("open issues come oldest first, with their labels, boxes and dependencies", async () => {
   expect(await imported(ISSUES)).toMatchObject([
-    { title: "Four", notes: "From GitHub issue #4" },
+    { title: "Four", notes: "From issue #4" },
     { title: "Nine", type: "bug", priority: 1, acceptanceCriteria: ["Works"], dependsOn: ["001"] },
   ]);
 });
