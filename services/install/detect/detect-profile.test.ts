@@ -17,6 +17,7 @@ test.each([
   ["a formatter that rewrites by default", scripts({ fmt: "oxfmt", format: "dprint fmt" }), ""],
   ["a format script that checks", scripts({ format: "prettier -c ." }), "npm run format"],
   ["watching tests", scripts({ test: "jest --watch", "test:ci": "jest" }), "npm run test:ci"],
+  ["tests of types", scripts({ "test:typescript": "tstyche" }), "npm run test:typescript"],
   ["bun", { ...scripts({ test: "vitest" }), "bun.lock": "" }, "bun run test"],
   ["a declared manager", scripts({ test: "jest" }, { packageManager: "yarn@4.1.0" }), "yarn test"],
   ["a byte-order mark", { "package.json": '\uFEFF{"scripts":{"test":"x"}}\r\n' }, "npm test"],

@@ -15,7 +15,8 @@ export interface Scripts {
 /** The usual names, best first. */
 const NAMES: Record<CommandName, string> = {
   test: "test tests test:ci test:run test:unit unit:test unittest",
-  typecheck: "typecheck type:check check:types test:types types:check lint:types tsc mypy",
+  typecheck:
+    "typecheck type:check check:types test:types test:typescript types:check lint:types tsc mypy",
   lint: "lint lint:check check:lint test:lint clippy vet",
   build: "build all",
   format:
