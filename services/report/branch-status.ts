@@ -1,9 +1,10 @@
-import type { Backlog } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
 import type { DerivedStatus } from "../../schemas/status.ts";
+import { readCommitsAndSquashes } from "../backlog/item-commits.ts";
 import { branchesOf, withVerdicts } from "../backlog/landed/follow-git.ts";
-import { askGit, type Verdict } from "../backlog/landed/verdicts.ts";
+import { verdictsOn } from "../backlog/landed/verdicts.ts";
 import type { BacklogStore } from "../backlog/store.ts";
+import { readRun } from "../events/read-run.ts";
 import { tryGit } from "../git/git.ts";
 import { RECORD_BACKLOG } from "../landing/commit-message.ts";
 import type { BacklogPaths } from "../store/paths.ts";
@@ -11,19 +12,26 @@ import { inspectLock } from "../store/run-lock.ts";
 import { deriveStatus } from "./derive-status.ts";
 
 /** The status with git's word on what has landed, and the backlog as that leaves it. It writes nothing. */
-export async function branchStatus(
-  store: BacklogStore,
-): Promise<{ status: DerivedStatus; verdicts: Verdict[]; read: () => Backlog }> {
+export async function branchStatus(store: BacklogStore) {
   const { paths } = store;
   // A live run keeps the backlog in line itself.
-  const verdicts = inspectLock(paths).alive ? [] : await askGit(paths, itemsIfAny(store));
+  const items = inspectLock(paths).alive ? undefined : itemsIfAny(store);
+  // On a large project both take a while, so the event log is read as git works.
+  const [commits] = await Promise.all([
+    items && readCommitsAndSquashes(paths, items),
+    Promise.resolve(paths.eventsLog).then(readRun),
+  ]);
+  const verdicts = items && commits ? await verdictsOn(paths, items, commits) : [];
   const read = () => withVerdicts(store.read(), verdicts);
   const elsewhere = branchesOf(verdicts);
-  const status = { ...deriveStatus(paths, { read }), ...(elsewhere.length > 0 && { elsewhere }) };
+  const status: DerivedStatus = {
+    ...deriveStatus(paths, { read }),
+    ...(elsewhere.length > 0 && { elsewhere }),
+  };
   const isNewClone = status.loopState === "IDLE" && status.stateSource === "none";
   if (isNewClone && status.backlogSummary.needsHuman > 0 && (await isFromRun(paths)))
     status.loopState = "PAUSED_HUMAN";
-  return { status, verdicts, read };
+  return { status, verdicts, commits, read };
 }
 
 /** Whether a run committed the backlog last. Then its questions are that run's, though its state is not here. */

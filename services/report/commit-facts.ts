@@ -1,7 +1,7 @@
 import type { Item } from "../../schemas/backlog.ts";
 import type { ItemReport } from "../../schemas/report.ts";
 import { oneLine } from "../../schemas/text.ts";
-import { isCommitOf, type ItemCommit, readItemCommits } from "../backlog/item-commits.ts";
+import { isCommitOf, type ItemCommit } from "../backlog/item-commits.ts";
 import { fieldsOf, git } from "../git/git.ts";
 import { pathTest } from "../git/status.ts";
 import { ownPaths } from "../store/own-paths.ts";
@@ -14,8 +14,12 @@ type CommitFacts = Pick<ItemReport, "commitSha" | "earlierCommits" | "files" | "
 export async function commitFacts(
   paths: BacklogPaths,
   items: Item[],
+  all: ItemCommit[],
 ): Promise<(item: Item) => CommitFacts> {
-  const byItem = groupBy(await readItemCommits(paths, items), ({ itemId }) => itemId);
+  const byItem = groupBy(
+    all.filter(({ isSquash }) => !isSquash),
+    ({ itemId }) => itemId,
+  );
   const commitsOf = (item: Item) =>
     (byItem.get(item.id) ?? []).filter((commit) => isCommitOf(item, commit));
   const filesOf = await changedFiles(paths, items.flatMap(commitsOf));

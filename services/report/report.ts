@@ -35,16 +35,16 @@ export async function buildReport(
   paths: BacklogPaths,
   { lastRun, everyItem, store = new BacklogStore(paths) }: ReportOptions = {},
 ): Promise<Report> {
-  const { status, verdicts, read } = await branchStatus(store);
+  const { status, verdicts, commits: known, read } = await branchStatus(store);
   const backlog = read();
   const standings = explainUnfinished(paths, backlog.items, status.elsewhere);
-  const [parked, commitsOf, isFromBefore] = await Promise.all([
+  const [parked, isFromBefore] = await Promise.all([
     standings.size > 0 ? listParked(paths) : [],
-    commitFacts(paths, backlog.items),
     everyItem ? () => false : fromBeforeTest(paths, backlog.items),
   ]);
   const here = everyItem ? backlog.items : withoutElsewhere(backlog.items, verdicts);
   const items = here.filter((item) => item.status !== "done" || !isFromBefore(item));
+  const commitsOf = await commitFacts(paths, items, known ?? (await readItemCommits(paths, items)));
   const history = readHistory(
     lastRun ? [paths.eventsLog] : logsAbout(paths, items),
     status.lock.alive,

@@ -8,7 +8,13 @@ import type { BacklogPaths } from "../../store/paths.ts";
 import { readText } from "../../system/files.ts";
 import { groupBy } from "../../system/group-by.ts";
 import { parseOwnJson } from "../../system/json-file.ts";
-import { completes, isCommitOf, type ItemCommit, readItemCommits } from "../item-commits.ts";
+import {
+  completes,
+  isCommitOf,
+  type ItemCommit,
+  readCommitsAndSquashes,
+  readItemCommits,
+} from "../item-commits.ts";
 import { presenceTest } from "./squashed.ts";
 
 export interface Verdict {
@@ -27,8 +33,18 @@ export async function askGit(
   all: Item[],
   runStart?: string,
 ): Promise<Verdict[]> {
+  return verdictsOn(paths, all, await readCommitsAndSquashes(paths, all), runStart);
+}
+
+/** The same for a caller that has read the branch's commits already. */
+export async function verdictsOn(
+  paths: BacklogPaths,
+  all: Item[],
+  commits: ItemCommit[],
+  runStart?: string,
+): Promise<Verdict[]> {
   const items = all.filter(({ status }) => status !== "in_progress");
-  const here = newestAmong(await readItemCommits(paths, items));
+  const here = newestAmong(commits);
   const onBranch = items.flatMap((item) => verdictOnBranch(item, here(item)) ?? []);
   const judged = new Set(onBranch.map(({ item }) => item));
   const open = items.filter((item) => {
@@ -110,6 +126,6 @@ async function withoutCommitted(paths: BacklogPaths, items: Item[], runStart?: s
 function otherBranches({ checkout }: BacklogPaths): string[] {
   const head = (checkout && readText(path.join(checkout.gitDir, "HEAD"))) ?? "";
   const own = /^ref: refs\/heads\/(rauf[/-].+)/.exec(head)?.[1];
-  const pushed = own ? [`--exclude=*/${own}`, `--exclude=*/${own}-part-*`] : [];
+  const pushed = own ? [`--exclude=*/${own}`, `--exclude=*/${own}--part-*`] : [];
   return ["--branches", "--exclude=*/HEAD", ...pushed, "--remotes"];
 }

@@ -1,0 +1,69 @@
+import { expect, test } from "vitest";
+import { createProject, item } from "../../../tests/support/project.ts";
+import { resolvePaths } from "../../store/paths.ts";
+import { readItemCommits } from "../item-commits.ts";
+import { trailersOf } from "../trailers.ts";
+import { asRejected } from "../transitions.ts";
+import { askGit } from "./verdicts.ts";
+
+/** Item 000 has landed on main, and 001 and 002 on the branch rauf/night. */
+function afterNight() {
+  const project = createProject();
+  const land = (id: string) => {
+    project.write(`${id}.txt`, id);
+    project.commitAll(`Item ${id}\n\n${trailersOf({ backlog: ".rauf", itemId: id, runId: "1" })}`);
+    const completedAt = project.git("log", "-1", "--format=%aI");
+    return item(id, { status: "done", completedAt });
+  };
+  const first = land("000");
+  project.git("switch", "--quiet", "--create", "rauf/night");
+  const items: any[] = [first, land("001"), land("002")];
+  const paths = resolvePaths(project.dir);
+  const verdicts = async (among = items) =>
+    (await askGit(paths, among)).map(({ item: { id }, kind }) => `${id} ${kind}`);
+  return { ...project, paths, items, verdicts };
+}
+
+const MERGES = {
+  "a merge": (git) => git("merge", "--no-ff", "--no-edit", "rauf/night"),
+  "git's squash": (git) => git("merge", "--squash", "rauf/night") + git("commit", "--no-edit"),
+  "a forge's squash"(git) {
+    const messages = git("log", "--reverse", "--format=* %B", "main..rauf/night");
+    git("merge", "--squash", "rauf/night");
+    git("commit", "--message", `The night (#7)\n\n${messages}`);
+  },
+};
+
+test.for(Object.keys(MERGES))(
+  "a revert of %s rejects its items alone, until it is reverted itself",
+  async (name) => {
+    const { git, paths, items, verdicts } = afterNight();
+    git("switch", "--quiet", "main");
+    MERGES[name](git);
+    const commits = await readItemCommits(paths, items);
+    expect(await verdicts()).toEqual([]);
+    git("revert", "--no-edit", "--mainline", "1", "HEAD");
+    expect(await verdicts()).toEqual(["001 reverted", "002 reverted"]);
+
+    const rejected = [items[0], ...items.slice(1).map((one) => asRejected(one, "Reverted"))];
+    expect(await verdicts(rejected)).toEqual([]);
+    git("revert", "--no-edit", "HEAD");
+    expect(await verdicts(rejected)).toEqual(["001 restored", "002 restored"]);
+    // What `reject` would revert: never a squash, which has the work of other items.
+    expect(await readItemCommits(paths, items)).toEqual(commits);
+  },
+);
+
+test("commits are found whatever kind of pattern the user's git greps for", async () => {
+  const { git, verdicts } = afterNight();
+  git("config", "grep.patternType", "fixed");
+  git("revert", "--no-edit", "HEAD");
+  expect(await verdicts()).toEqual(["002 reverted"]);
+});
+
+test("a commit that only a pushed part of this branch still has is not done elsewhere", async () => {
+  const { git, verdicts } = afterNight();
+  git("update-ref", "refs/remotes/origin/rauf/night--part-002", "HEAD");
+  git("reset", "--quiet", "--hard", "HEAD^");
+  expect(await verdicts()).toEqual(["002 left"]);
+});
