@@ -103,3 +103,19 @@ test("the page is no part of the program that every command loads", () => {
   expect(read("page.js")).toContain("Answer and resume");
   expect(read("rauf.js")).not.toContain("Answer and resume");
 });
+
+test("the home page and projects status see that an item's commit was reverted", async () => {
+  const project = createProject({ items: [item("001", { status: "done" })] });
+  project.write("001.txt", "");
+  project.commitAll("Item 001\n\nRauf-Backlog: .rauf\nRauf-Item: 001");
+  const completedAt = project.git("log", "-1", "--format=%aI");
+  const items = [item("001", { status: "done", completedAt })];
+  project.write(".rauf/backlog.json", { project: "test", description: "", items });
+  const { data } = await serveDashboard(project);
+  const onCard = async () => (await data("overview")).projects[0].status.backlogSummary;
+  expect(await onCard()).toMatchObject({ done: 1 });
+  project.git("revert", "--no-edit", "HEAD");
+  expect(await onCard()).toMatchObject({ done: 0, rejected: 1 });
+  const [{ backlogs }] = (await project.rauf("projects", "status", "--json")).json();
+  expect(backlogs[0].status.backlogSummary).toEqual(await onCard());
+});

@@ -30,7 +30,7 @@ export const projectsCommands = [
       const { backlogText } = await import("../view/status-text.ts");
       const { stateLabel } = await import("../view/tones.ts");
       const root = projectsRoot(args.root);
-      const projects = discoverProjects(root).map(projectStatus);
+      const projects = await Promise.all(discoverProjects(root).map(projectStatus));
       const rows = projects.flatMap(({ id, backlogs }) =>
         backlogs.length === 0
           ? [[oneLine(id), "-", "-", "no backlog"]]

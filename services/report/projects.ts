@@ -7,7 +7,7 @@ import { effectiveConfig } from "../store/edit-config.ts";
 import { type BacklogPaths, resolvePaths } from "../store/paths.ts";
 import { requireMarker } from "../store/settings.ts";
 import { readOwnJson } from "../system/json-file.ts";
-import { deriveStatus } from "./derive-status.ts";
+import { branchStatus } from "./branch-status.ts";
 
 const DEEPEST_BACKLOG = 5;
 const NOT_SEARCHED = new Set(["node_modules", "vendor", "target", "dist", "build", "venv"]);
@@ -61,12 +61,12 @@ export function findBacklogRoots(projectPath: string): BacklogPaths[] {
 }
 
 /** A project with the status of each of its backlogs, named as `--backlog` takes them. */
-export function projectStatus({ marker: _marker, ...project }: DiscoveredProject) {
-  const backlogs = findBacklogRoots(project.path).map((paths) => ({
+export async function projectStatus({ marker: _marker, ...project }: DiscoveredProject) {
+  const backlogs = findBacklogRoots(project.path).map(async (paths) => ({
     backlog: path.relative(paths.projectPath, paths.root) || ".",
-    status: deriveStatus(paths),
+    status: (await branchStatus(new BacklogStore(paths))).status,
   }));
-  return { ...project, backlogs };
+  return { ...project, backlogs: await Promise.all(backlogs) };
 }
 
 function isShown(folder: string): boolean {

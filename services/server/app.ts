@@ -43,7 +43,7 @@ export function createApp({ port, token, projects, page, closing }: AppOptions):
     app.get(path, (c) => c.body(path === "/" ? themed(text) : text, 200, { "Content-Type": type }));
   }
 
-  app.get("/api/overview", (c) => c.json({ data: projects.overview() }));
+  app.get("/api/overview", async (c) => c.json({ data: await projects.overview() }));
   app.get("/api/changes", (c) => {
     const backlog = c.req.query("project") ? projects.open(placeAsked(c)) : undefined;
     const stay = backlog?.details !== undefined;

@@ -4,7 +4,6 @@ import type { Place, ProjectCard, Views } from "../../schemas/dashboard.ts";
 import { messageOf, RaufError } from "../../schemas/error.ts";
 import { type BacklogPaths, resolvePaths } from "../store/paths.ts";
 import { listActiveLoops } from "../store/active-loops.ts";
-import { deriveStatus } from "../report/derive-status.ts";
 import { stoppedBecause } from "../report/next-steps.ts";
 import { findBacklogRoots, projectFolders } from "../report/projects.ts";
 import { fingerprint, ifPresent, isInside } from "../system/files.ts";
@@ -55,12 +54,12 @@ export class KnownProjects {
     return open;
   }
 
-  overview(): Views["overview"] {
+  async overview(): Promise<Views["overview"]> {
     const { projects, loops } = this.#list(REDISCOVER_MS);
     return {
       root: "root" in this.#scope ? this.#scope.root : undefined,
-      projects: projects.map((place) => this.#card(place)),
-      loops: loops.map((place) => this.#card(place)),
+      projects: await Promise.all(projects.map((place) => this.#card(place))),
+      loops: await Promise.all(loops.map((place) => this.#card(place))),
     };
   }
 
@@ -87,11 +86,11 @@ export class KnownProjects {
   }
 
   /** One broken project must not hide the others. */
-  #card(place: Place): ProjectCard {
+  async #card(place: Place): Promise<ProjectCard> {
     try {
-      const { paths, store } = this.open(place);
-      const status = deriveStatus(paths, store);
-      return { ...place, status, problem: stoppedBecause(paths, status) };
+      const backlog = this.open(place);
+      const status = await backlog.status();
+      return { ...place, status, problem: stoppedBecause(backlog.paths, status) };
     } catch (error) {
       return { ...place, problem: messageOf(error) };
     }

@@ -1,5 +1,7 @@
 import path from "node:path";
 import { RaufError } from "../../schemas/error.ts";
+import type { DerivedStatus } from "../../schemas/status.ts";
+import { branchStatus } from "../report/branch-status.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { seenPullRequestsFile } from "../store/pull-requests.ts";
@@ -22,11 +24,21 @@ export class OpenBacklog {
   details: LiveDetails | undefined;
   /** A replay holds a whole run's transitions, so only the one last asked for is kept. */
   #replay: { log: string; read: () => Replay } | undefined;
+  #atRest: { version: string; status: DerivedStatus } | undefined;
 
   constructor(paths: BacklogPaths) {
     this.paths = paths;
     this.store = new BacklogStore(paths);
     this.activities = indexLog(paths.eventsLog, () => new Activities());
+  }
+
+  /** The home page asks this of every project every few seconds, so git is asked only after a change. */
+  async status(): Promise<DerivedStatus> {
+    const version = this.versions().run;
+    if (this.#atRest?.version === version) return this.#atRest.status;
+    const { status } = await branchStatus(this.store);
+    this.#atRest = status.lock.alive ? undefined : { version, status };
+    return status;
   }
 
   /** The log of a past run, by the name that `runName` gives it, or else of the newest run. */
