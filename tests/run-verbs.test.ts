@@ -159,3 +159,26 @@ test("a detached run that fails as it opens says so, instead of that it has star
   const { code, stderr } = await project.run("--detached");
   expect([code, stderr]).toEqual([1, expect.stringContaining("No branches today")]);
 });
+
+test("resume waits for a run that is stopping, and then continues it", async () => {
+  const project = createProject({ items: two, agent: WAITS });
+  project.start(["loop", "run"]);
+  await project.marked("working-001");
+  await project.rauf("loop", "stop");
+  const resume = project.start(["resume"]);
+  await until(() => resume.output.stderr.includes("The loop is stopping"));
+  project.mark("go");
+  expect([(await resume.finished).code, project.landed()]).toEqual([0, ["001", "002"]]);
+});
+
+test("an answer for an item behind a blocked one ends as blocked, not as awaiting a human", async () => {
+  const project = createProject({
+    items: [item("001", { status: "done" }), item("002", { dependsOn: ["001"] })],
+    agent: "echo 'RAUF_NEEDS_HUMAN: Which?'",
+  });
+  expect((await project.run()).code).toBe(3);
+  const items = project.items().with(0, item("001", { status: "blocked" }));
+  project.write(".rauf/backlog.json", { project: "test", description: "", items });
+  const { code, json } = await project.rauf("resume", "--answer", "002", "This", "--json");
+  expect([code, json().reason]).toEqual([5, "no_eligible_items"]);
+});

@@ -1,7 +1,8 @@
 import { type BacklogPaths, commandFor } from "../../services/store/paths.ts";
 import type { Published } from "../../services/forge/publish.ts";
 import type { NotResumed } from "../../services/run/run-request.ts";
-import { deriveStatus } from "../../services/report/derive-status.ts";
+import { BacklogStore } from "../../services/backlog/store.ts";
+import { branchStatus } from "../../services/report/branch-status.ts";
 import { exitCodeOf } from "../../services/report/exit-code.ts";
 import type { Output } from "../terminal/output.ts";
 import { printSummary } from "../view/watch-run.ts";
@@ -22,5 +23,6 @@ export async function reportNotResumed(
   if (ndjson) out.print(JSON.stringify(reply));
   else out.report(reply, () => texts[reason]);
   if (reason === "no_eligible_items" && !ndjson) await printSummary(paths, out);
-  return reason === "loop_is_live" ? 0 : exitCodeOf(deriveStatus(paths));
+  if (reason === "loop_is_live") return 0;
+  return exitCodeOf((await branchStatus(new BacklogStore(paths))).status);
 }

@@ -1,6 +1,10 @@
+import { setTimeout as delay } from "node:timers/promises";
 import type { LoopEvent } from "../../schemas/events.ts";
 import { plain } from "../../schemas/text.ts";
 import { preparePublishing } from "../../services/forge/after-run.ts";
+import { isIn, readSavedRun } from "../../services/run/journal/state-file.ts";
+import { type BacklogPaths, commandFor } from "../../services/store/paths.ts";
+import { inspectLock } from "../../services/store/run-lock.ts";
 import type { RunRequest } from "../../services/run/run-request.ts";
 import { deriveStatus } from "../../services/report/derive-status.ts";
 import { exitCodeOf } from "../../services/report/exit-code.ts";
@@ -25,6 +29,7 @@ export async function runForeground(
   { ndjson = false, inspect, summary = true }: Presentation = {},
 ): Promise<number> {
   const { paths } = request;
+  if (request.verb === "resume") await outwaitStop(paths, out);
   const publish = await preparePublishing(request, surroundings(out));
   const view = ndjson || out.json || out.quiet ? undefined : await openRunView(paths, out);
   const tell = (text: string) => (view ? view.tell(text) : out.warn(text));
@@ -56,4 +61,17 @@ export async function runForeground(
     exitCodeOf(status) ||
     Number(pullRequests?.some(({ outcome }) => outcome === "held_back") ?? false)
   );
+}
+
+/** A run that was stopped lets its items finish first, which can take as long as an attempt. */
+async function outwaitStop(paths: BacklogPaths, out: Output): Promise<void> {
+  const isFinishing = () => {
+    const saved = inspectLock(paths).alive ? readSavedRun(paths) : undefined;
+    return saved !== undefined && isIn(saved, "stopping.draining");
+  };
+  if (!isFinishing()) return;
+  out.warn(
+    `The loop is stopping, and is resumed once its running items have finished. End them now: ${commandFor(paths, "loop stop", "--now")}`,
+  );
+  while (isFinishing()) await delay(100);
 }

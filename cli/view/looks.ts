@@ -1,7 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Output } from "../terminal/output.ts";
-import { createLiveRegion } from "./live-region.ts";
 
 /** What `status` sees at one moment. */
 export interface Look {
@@ -24,6 +23,7 @@ export async function showLooks(
     out.show(current.value, current.text);
     return current.exitCode;
   }
+  const { createLiveRegion } = await import("./live-region.ts");
   const region =
     out.terminal && !out.json ? createLiveRegion(out, () => current.text().split("\n")) : undefined;
   const print = () => out.print(out.json ? JSON.stringify(current.value) : `${current.text()}\n`);

@@ -41,7 +41,7 @@ function setUp(items = [item("001")]) {
 test("each status has the contract's state and exit code, and a live one needs its runner", () => {
   const { paths, save, outcome } = setUp();
   expect(outcome()).toBe("IDLE 0");
-  const resting = { complete: 0, paused: 0, error: 1, paused_human: 3, weekly_limit: 4 };
+  const resting = { complete: 0, paused: 0, error: 1, weekly_limit: 4 };
   for (const [status, code] of Object.entries(resting)) {
     save(status);
     expect(outcome()).toBe(`${status.toUpperCase()} ${code}`);
@@ -54,6 +54,13 @@ test("each status has the contract's state and exit code, and a live one needs i
     expect(outcome()).toBe(`${status.toUpperCase()} ${code}`);
     lock.release();
   }
+});
+
+test("a run that paused for a question awaits a human only while a question is open", () => {
+  const asking = setUp([item("001", { status: "blocked", needsHuman: true })]);
+  const answered = setUp();
+  for (const { save } of [asking, answered]) save("paused_human");
+  expect([asking.outcome(), answered.outcome()]).toEqual(["PAUSED_HUMAN 3", "PAUSED 0"]);
 });
 
 test("a runner that has the lock and no state yet is not taken for the run before it", () => {
@@ -97,6 +104,12 @@ test("without state.json, the progress comes from the text log and the ending fr
       { type: "item_blocked", itemId: "001", reason: "x\nLoop completed" },
       ending,
     ];
+    const asks = ending.type === "loop_paused" && { status: "blocked", needsHuman: true };
+    project.write(paths.backlog, {
+      project: "",
+      description: "",
+      items: [item("001", asks || {})],
+    });
     for (const event of events) appendLogLine(paths, describeEvent(event));
     project.write(paths.eventsLog, eventLog(`2026-01-0${++day}T00:00:00Z`, events));
     expect(outcome()).toBe(expected);

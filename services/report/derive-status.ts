@@ -100,8 +100,10 @@ function elapsedIn(paths: BacklogPaths, state: KnownState | undefined, live: boo
 function stateFor(items: Item[], state: KnownState | undefined): DerivedLoopState {
   const completed = new Set(state?.status === "complete" ? state.completedItems : []);
   const isOutdated = items.some(({ id, status }) => status === "pending" && completed.has(id));
-  if (!isOutdated) return loopStateOf(state);
-  return items.some(awaitsHuman) ? "PAUSED_HUMAN" : "IDLE";
+  const asks = items.some(awaitsHuman);
+  if (isOutdated) return asks ? "PAUSED_HUMAN" : "IDLE";
+  // The last question may have been answered, unblocked or deleted since.
+  return state?.status === "paused_human" && !asks ? "PAUSED" : loopStateOf(state);
 }
 
 export function loopStateOf(state: KnownState | undefined): DerivedLoopState {
