@@ -3,9 +3,10 @@ import type { Account, Environment, Host } from "../../providers/provider.ts";
 import { OutputTail } from "../process/output-tail.ts";
 import { runProcess } from "../process/run-process.ts";
 import { readText } from "../system/files.ts";
+import { firstOf, timeLimit } from "./abort-signals.ts";
 import type { Agent } from "./agent-choice.ts";
 
-const PROBE_TIMEOUT_MS = 10_000;
+const ANSWER_TIMEOUT_MS = 10_000;
 const ANSWER_LIMIT = 16_384;
 
 /** Asks the agent about its login. */
@@ -45,11 +46,8 @@ function hostOf(agent: Agent, cwd: string, signal?: AbortSignal): Host {
         args,
         cwd,
         env: { ...base, ...env },
-        // As a signal, the time limit has a short grace: a probe has no work to save.
-        signal: AbortSignal.any([
-          AbortSignal.timeout(PROBE_TIMEOUT_MS),
-          ...(signal ? [signal] : []),
-        ]),
+        // As a signal, the time limit has a short grace: there is no work to save.
+        signal: firstOf(timeLimit(ANSWER_TIMEOUT_MS), signal),
         timeoutMs: Infinity,
         onStdout: stdout.push,
         onStderr: stderr.push,

@@ -1,5 +1,6 @@
 import type { AgentActivity, AgentResult, Signal, UsageReading } from "../../schemas/agent.ts";
 import type { ProviderConfig } from "../../schemas/marker.ts";
+import { firstOf } from "./abort-signals.ts";
 import { resolveAgent } from "./agent-choice.ts";
 import { checkAgent } from "./check-agent.ts";
 import { runAgent } from "./run-agent.ts";
@@ -86,7 +87,7 @@ export function createProvider(
         prompt,
         cwd: options.cwd ?? cwd,
         timeoutMs: timeoutMinutes * 60_000,
-        signal: AbortSignal.any([disposal.signal, ...(signal ? [signal] : [])]),
+        signal: firstOf(disposal.signal, signal),
         onActivity(activity) {
           if (activity.kind !== "progress") return;
           const { progressType: type, detail } = activity;
@@ -95,19 +96,13 @@ export function createProvider(
       });
       attempts.add(attempt);
       const result = await attempt.finally(() => attempts.delete(attempt));
-      const {
-        exitCode,
-        timedOut,
-        durationMs,
-        failure,
-        textTail: stdout,
-        errorTail: stderr,
-      } = result;
+      const { exitCode, timedOut, durationMs, failure, textTail, errorTail } = result;
       readings =
         failure?.kind === "usage_limit" ? [{ ...failure, utilization: 100 }] : result.usage;
       const { kind, ...facts } = result.signal;
       const parsedSignal = { signal: kind, ...facts };
-      return { ok: true, value: { stdout, stderr, exitCode, timedOut, durationMs, parsedSignal } };
+      const output = { stdout: textTail, stderr: errorTail };
+      return { ok: true, value: { ...output, exitCode, timedOut, durationMs, parsedSignal } };
     },
 
     async validateCredentials() {

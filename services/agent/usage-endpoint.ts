@@ -5,6 +5,7 @@ import { maybe } from "../../providers/reading/events.ts";
 import type { LimitWindow, UsageReading } from "../../schemas/agent.ts";
 import { readToolConfig } from "../store/settings.ts";
 import { readOwnJson } from "../system/json-file.ts";
+import { firstOf, timeLimit } from "./abort-signals.ts";
 import type { Agent } from "./agent-choice.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -38,7 +39,7 @@ export async function lookUpUsage(
       {
         headers: { authorization: `Bearer ${token}`, "anthropic-beta": "oauth-2025-04-20" },
         redirect: "error",
-        signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
+        signal: firstOf(timeLimit(TIMEOUT_MS), signal),
       },
     );
     const usage = usageSchema.parse(await response.json());
