@@ -18,6 +18,7 @@ export const claudeCli: Provider = {
   reportsCost: true,
   reportsTokens: true,
   hasEffort: true,
+  stopSignal: "SIGINT",
   read: readClaude,
   hint: rootHint,
   account: claudeAccount,

@@ -56,6 +56,7 @@ export const claudeSdk: Provider = {
   reportsTokens: true,
   hasEffort: true,
   narrates: true,
+  stopSignal: "SIGINT",
   read: (event) => [...readClaude(event), ...readSignal(event)],
   hint: rootHint,
   needs: (env) => allNeeds(claudeNeeds(env), { variables: [SDK_OPTIONS, "NODE_PATH"] }),

@@ -30,6 +30,8 @@ export interface Provider {
   hasEffort: boolean;
   /** Whether what it says and does is also reported as `llm_progress`. */
   narrates?: boolean;
+  /** The signal on which it still reports what it has spent, if SIGTERM is not that. */
+  stopSignal?: "SIGINT";
   /** Throws a ZodError if the configuration is not valid. */
   setUp(config: unknown): Setup;
   /** Reads one JSON line of stdout. Without it, all of stdout is the agent's own text. */

@@ -20,7 +20,7 @@ export function classify(
   const message = oneLine(error.message, MESSAGE_LIMIT);
   const reset = error.resetsAt ?? resetTime(message, now);
   const waitMs = reset === undefined ? undefined : reset - now;
-  const at = reset === undefined ? undefined : new Date(reset).toISOString();
+  const at = new Date(reset ?? NaN).toJSON() ?? undefined;
   const status = error.status ?? Number(wording.STATUS.exec(message)?.[1]);
   const cause = error.cause ?? causeOf(message, status, waitMs);
   switch (cause) {

@@ -145,6 +145,8 @@ export const readClaude = byType({
       const spent: Observation = turn
         ? { kind: "turn_spend", spend: totalOf(Object.values(turn)) }
         : { kind: "total_spend", spend: { ...tokens, costUsd: event.total_cost_usd } };
+      // It was told to stop, which is no error of its own.
+      if (event.terminal_reason.startsWith("aborted")) return spent;
       const reasons = [event.api_error, event.terminal_reason, event.subtype, event.stop_reason];
       const error: ProviderError = {
         message: event.result || event.errors.join("\n") || event.subtype,

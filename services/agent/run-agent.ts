@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Environment } from "../../providers/provider.ts";
 import type { AgentActivity, AgentResult } from "../../schemas/agent.ts";
 import type { ProcessEnding, StartProcess } from "../process/run-process.ts";
+import { firstOf } from "./abort-signals.ts";
 import { environmentOf } from "./account.ts";
 import type { Agent } from "./agent-choice.ts";
 import { AttemptLog } from "./attempt-log.ts";
@@ -73,15 +74,17 @@ export async function runAgent(agent: Agent, request: AgentRequest): Promise<Age
       newConversation,
       env,
       log,
-      signal: AbortSignal.any([watch.signal, ...(request.signal ? [request.signal] : [])]),
+      signal: firstOf(watch.signal, request.signal),
       onOutput() {
         onActivity({ kind: "output" });
         watch.look();
       },
     });
     if (ending.startError) log.stderr(`Could not start ${setup.binary}: ${ending.startError}\n`);
-    const result = resultOf(log, watch.judge(ending), adapter);
     const wasCutOff = ending.timedOut || request.signal?.aborted || watch.signal.aborted;
+    // An agent may answer the signal that stops it with exit code 0.
+    const exitCode = wasCutOff ? ending.exitCode || -1 : ending.exitCode;
+    const result = resultOf(log, watch.judge({ ...ending, exitCode }), adapter);
     if (continued && !log.conversation && !wasCutOff && isUnexplained(result))
       return lostConversation(result);
     // The user's own cap is a limit on the work, like a cap on turns, and not the run's budget.

@@ -50,6 +50,8 @@ export function querySdk({
   const tool = sdk.tool("rauf_signal", TOOL_DESCRIPTION, signalShape, acknowledge, {
     alwaysLoad: true,
   });
+  // Claude Code gets the same signal, and answers it with a last message that has the cost.
+  process.on("SIGINT", () => {});
   return sdk.query({
     prompt,
     options: {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { printing, replaying, scriptedAgent } from "../../tests/support/agent.ts";
+import { until } from "../../tests/support/project.ts";
 
 const says = (text: string, fields = {}) => ({
   type: "assistant",
@@ -163,6 +164,20 @@ test("claude is not ended while it waits for a command, or for the turn after it
     ].map((script) => scriptedAgent("claude", script).run()),
   );
   expect(results).toMatchObject(Array(3).fill({ signal: { kind: "done" }, timedOut: false }));
+});
+
+test("claude's answer to being stopped has its cost, and is no error", async () => {
+  const stopped = { subtype: "error_during_execution", terminal_reason: "aborted_tools" };
+  const { run, exists } = scriptedAgent(
+    "claude",
+    `answer() { ${printing(result("", { ...stopped, is_error: true, total_cost_usd: 2 }))}exit 0; }
+    trap answer INT TERM; touch ready; sleep 100 & wait`,
+  );
+  const stop = new AbortController();
+  const running = run({ signal: stop.signal });
+  await until(() => exists("ready"));
+  stop.abort();
+  expect(await running).toMatchObject({ exitCode: -1, failure: undefined, spend: { costUsd: 2 } });
 });
 
 test("a call that copilot was denied has its error in the transcript", async () => {

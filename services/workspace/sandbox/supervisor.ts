@@ -3,11 +3,11 @@ export const REPORT = "/run/rauf/report";
 
 /**
  * The shell script that is the sandbox's first process, with the command as its arguments. When it
- * ends, the kernel kills everything else. So it outlasts SIGTERM, which is for the command, and
+ * ends, the kernel kills everything else. So it outlasts a signal, which is for the command, and
  * gives whatever the command left running two seconds to end. `socat` is the way to the proxy.
  */
 export function supervisor(preparation = ""): string {
-  return `trap : TERM
+  return `trap : INT TERM
 exec 3>&2 2>/dev/null
 ${preparation}
 echo 0 > ${REPORT}
