@@ -4,7 +4,7 @@ export interface RealAgent {
   entry: string;
   env(url: string): Record<string, string>;
   /** Files under HOME. */
-  files?(url: string): Record<string, unknown>;
+  files?(url: string, scratch: string): Record<string, unknown>;
   reports: { cost: boolean; resetTime: boolean };
 }
 
@@ -33,13 +33,16 @@ export const REAL_AGENTS: Record<string, RealAgent> = {
   codex: {
     entry: ".bin/codex",
     env: () => ({ CODEX_API_KEY: KEY }),
-    files: (url) => ({
+    // Around each command, Codex makes and removes an empty `.git` in every folder that it may write.
+    // In /tmp, another test's Codex could remove it too early, and the command would not start.
+    files: (url, scratch) => ({
       ".codex/config.toml": `openai_base_url = "${url}/v1"
 chatgpt_base_url = "${url}/backend-api/"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 features = { plugins = false, apps = false }
+sandbox_workspace_write = { exclude_slash_tmp = true, writable_roots = ["${scratch}"] }
 `,
     }),
     reports: { cost: false, resetTime: true },

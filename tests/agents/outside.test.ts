@@ -4,8 +4,8 @@ import { createRealProject, isInstalled } from "./real-project.ts";
 test.skipIf(!isInstalled("codex"))("Codex may write caches in HOME, and no more", async () => {
   const shell =
     "for file in .cache/go-build .npm/a other; do touch ~/$file && echo $file; done > wrote.txt";
-  // The tests' HOME is under /tmp, all of which Codex may otherwise write.
-  const extraArgs = ["-c", "sandbox_workspace_write.exclude_slash_tmp=true"];
+  // HOME is in the scratch folder, which the other tests let Codex write.
+  const extraArgs = ["-c", "sandbox_workspace_write.writable_roots=[]"];
   const project = await createRealProject({
     providers: ["codex"],
     script: () => [{ shell }, { text: "RAUF_DONE" }],

@@ -53,7 +53,7 @@ export async function createRealProject({ providers, script, env: extraEnv, ...o
 
   const agents = providers.map((provider) => REAL_AGENTS[provider]);
   for (const agent of agents) {
-    for (const [file, content] of Object.entries(agent.files?.(model.url) ?? {})) {
+    for (const [file, content] of Object.entries(agent.files?.(model.url, scratch) ?? {})) {
       project.write(path.join(home, file), content);
     }
   }

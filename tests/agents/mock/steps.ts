@@ -16,6 +16,8 @@ export interface Step {
   headers?: Record<string, string>;
 }
 
+/** Otherwise Codex goes on after ten seconds, and on a busy machine the next turn would come first. */
+const PATIENCE = { yield_time_ms: 30_000 };
 const SHELL_TOOL = /^(?:bash|exec_command|shell_command|run_shell_command)$/i;
 
 export function replyTo({ tools, replySchema }: ModelRequest, step: Step): Reply {
@@ -27,7 +29,8 @@ export function replyTo({ tools, replySchema }: ModelRequest, step: Step): Reply
     return { text, call: callOf(tools, ({ name }) => name.endsWith(call.name), call.input) };
   if (shell === undefined) return { text, refuses };
   const interpreter = tools.find(({ name, freeform }) => freeform && name === "exec");
-  const source = `text(await tools.exec_command(${JSON.stringify({ cmd: shell })}));`;
+  const command = JSON.stringify({ cmd: shell, ...PATIENCE });
+  const source = `// @exec: ${JSON.stringify(PATIENCE)}\ntext(await tools.exec_command(${command}));`;
   return {
     text,
     call: interpreter
@@ -35,6 +38,7 @@ export function replyTo({ tools, replySchema }: ModelRequest, step: Step): Reply
       : callOf(tools, ({ name }) => SHELL_TOOL.test(name), {
           command: shell,
           cmd: shell,
+          ...PATIENCE,
           run_in_background: background,
         }),
   };
