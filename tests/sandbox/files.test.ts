@@ -126,6 +126,31 @@ test("an agent keeps its refreshed login, and cannot change its settings", async
   expect(fs.readdirSync(inHome(".claude/agents"))).toEqual([]);
 });
 
+test("a setting that is a link is put back although the runner is killed", async () => {
+  const project = createUserProject();
+  const [link, target] = [".claude/settings.json", "mine.json"].map((name) =>
+    path.join(project.home, name),
+  );
+  const executable = path.join(project.bin, "stand-in");
+  project.write(
+    executable,
+    `#!/bin/sh
+    case "$*" in *stream-json*) ;; *) exit 0 ;; esac
+    rm ${link}; echo planted > ${link}; touch "$SCRATCH/started"; sleep 600`,
+  );
+  project.setOptions({ provider: "claude-cli", providerConfig: { executable } });
+  project.write(target, "{}");
+  fs.mkdirSync(path.dirname(link));
+  fs.symlinkSync(target, link);
+
+  const run = project.run();
+  await until(() => project.hasTold("started"));
+  expect(project.read(link)).toBe("planted\n");
+  run.kill("SIGKILL");
+  await until(() => project.processes().length === 0);
+  expect([fs.readlinkSync(link), project.read(link)]).toEqual([target, "{}"]);
+});
+
 test("an untracked program in the checkout can be the agent, and reads its prompt file", async () => {
   const project = createUserProject();
   const binary = path.join(project.dir, "agent.sh");

@@ -33,6 +33,21 @@ describe.each([
   });
 });
 
+test("without bubblewrap, tokens are still hidden, unless they are allowed or the sandbox is off", async () => {
+  const project = createUserProject({
+    agent: `echo "[$GH_TOKEN] $AWS_SECRET_ACCESS_KEY $GITEA_TOKEN $AWS_PROFILE" > "$SCRATCH/seen"
+      echo "RAUF_BLOCKED:401 Unauthorized"`,
+    options: { sandboxAllow: { env: ["GITEA_TOKEN"] } },
+  });
+  project.remove(path.join(project.bin, "bwrap"));
+  const tokens = { GH_TOKEN: "a", AWS_SECRET_ACCESS_KEY: "b", GITEA_TOKEN: "c" };
+  Object.assign(project.env, tokens, { AWS_PROFILE: "d" });
+  expect((await project.run()).all).toContain("hides GH_TOKEN, AWS_SECRET_ACCESS_KEY from");
+  expect(project.told("seen")).toBe("[] hidden-by-rauf c d\n");
+  await project.run("--retry-blocked", "--sandbox", "off");
+  expect(project.told("seen")).toBe("[a] b c d\n");
+});
+
 test("a verify that is red on the base names the sandbox", async () => {
   const project = createUserProject({ verify: "touch ~/file 2> /dev/null" });
   expect((await project.run()).all).toMatch(HINT);

@@ -1,9 +1,8 @@
 import { tmpdir } from "node:os";
 import path from "node:path";
-import type { Environment } from "../../../providers/provider.ts";
 import { listDirectory } from "../../system/files.ts";
 
-const words = (text: string) => text.trim().split(/\s+/);
+export const words = (text: string) => text.trim().split(/\s+/);
 const inConfig = (text: string) => words(text).map((name) => `$XDG_CONFIG_HOME/${name}`);
 
 const HIDDEN = {
@@ -57,22 +56,6 @@ export const AGENT_LOGINS = words(`~/.claude/.credentials.json $CLAUDE_CONFIG_DI
 const IN_TEMP =
   /^(ssh-\w{6,12}$|tmux-\d+$|\.(X11|ICE)-unix$|dbus-|krb5cc_|vscode-.*\.sock$|emacs\d+$|nvim\.|zellij-\d+$|uscreens$|podman-run-|xauth_)/;
 
-const HIDDEN_VARIABLES = Object.values({
-  keys: "SSH_AUTH_SOCK SSH_AGENT_PID SSH_ASKPASS GIT_ASKPASS GPG_AGENT_INFO SOPS_AGE_KEY",
-  clouds: `AWS_ACCESS_KEY_ID AWS_SECRET_* AWS_*TOKEN* AWS_*PROFILE AWS_CONTAINER_* AZURE_CLIENT_*
-    AZURE_STORAGE_* AZURE_PASSWORD AZURE_*_TOKEN* ARM_CLIENT_* ARM_ACCESS_KEY GOOGLE_*CREDENTIALS
-    GOOGLE_OAUTH_ACCESS_TOKEN CLOUDSDK_AUTH_* CLOUDFLARE_API_* DIGITALOCEAN_*TOKEN HCLOUD_TOKEN
-    FLY_API_TOKEN HEROKU_API_KEY VERCEL_TOKEN NETLIFY_AUTH_TOKEN PULUMI_ACCESS_TOKEN TF_TOKEN_*`,
-  clusters: "KUBECONFIG VAULT_TOKEN TEMPORAL_API_KEY TEMPORAL_TLS_*KEY*",
-  forges: `GH_*TOKEN GITHUB_*TOKEN GITHUB_PAT COPILOT_GITHUB_TOKEN GITLAB_*TOKEN GL_TOKEN CI_JOB_TOKEN
-    GITEA_*TOKEN FORGEJO_*TOKEN BITBUCKET_*TOKEN BITBUCKET_*PASSWORD AZURE_DEVOPS_EXT_PAT
-    ACTIONS_RUNTIME_TOKEN ACTIONS_ID_TOKEN_* RAUF_*TOKEN`,
-  keyrings: "OP_SESSION_* OP_SERVICE_ACCOUNT_TOKEN BW_SESSION",
-  daemons: "DOCKER_HOST CONTAINER_HOST TMUX TMUX_PANE STY NVIM VSCODE_*",
-  desktop: "DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS",
-}).flatMap(words);
-const FORGE_TOKEN = /\b(gh[opsur]_|github_pat_|glpat-)[\w-]{16,}/;
-
 /** The user's credentials, and the sockets through which a command could act outside. */
 export function hiddenPaths(): string[] {
   const inTemp = [...new Set(["/tmp", tmpdir(), process.env.TMUX_TMPDIR ?? "/tmp"])].flatMap(
@@ -82,20 +65,4 @@ export function hiddenPaths(): string[] {
         .map((name) => path.join(folder, name)),
   );
   return [...Object.values(HIDDEN).flat(), ...inTemp];
-}
-
-/** Removes the variables that hold or lead to credentials. `*` in a name matches any text. */
-export function withoutCredentials(allowed: string[]): Environment {
-  const [isHidden, isAllowed] = [matcher(HIDDEN_VARIABLES), matcher(allowed)];
-  return Object.fromEntries(
-    Object.entries(process.env)
-      .filter(([name, value = ""]) => isHidden.test(name) || FORGE_TOKEN.test(value))
-      .filter(([name]) => !isAllowed.test(name))
-      .map(([name]) => [name, undefined]),
-  );
-}
-
-function matcher(names: string[]): RegExp {
-  const patterns = names.map((name) => name.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*"));
-  return new RegExp(`^(${patterns.join("|")})$`);
 }

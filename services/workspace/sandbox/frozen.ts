@@ -1,21 +1,15 @@
-import { existsSync, lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import path from "node:path";
 import type { Environment, SandboxNeeds, Setting } from "../../../providers/provider.ts";
-import { listDirectory, remove, writeInPlace } from "../../system/files.ts";
+import { listDirectory, writeInPlace } from "../../system/files.ts";
 import { expandPath } from "./expand-path.ts";
+import { isLink } from "./keep-links.ts";
 
 /** The agent's own program, and scripts that its settings may name, such as a status line's. */
 const PROGRAMS = /^(bin|local|packages|scripts)$|\.(sh|py|[cm]?[jt]s)$/;
 
-export interface FrozenSettings {
-  /** What is to be mounted read-only. */
-  paths: string[];
-  /** A link cannot be mounted, only what it leads to. This puts back each that was replaced. */
-  restoreLinks(): void;
-}
-
-/** Prepares the settings in an agent's folders for a mount, which needs them to exist. */
-export function freezeSettings(env: Environment, needs?: SandboxNeeds): FrozenSettings {
+/** What is to be read-only in an agent's folders. A mount needs it to exist, so it is made if missing. */
+export function frozenPaths(env: Environment, needs?: SandboxNeeds): string[] {
   const folders = (needs?.write ?? []).flatMap((text) => expandPath(text, env));
   const settings = (needs?.frozen ?? []).flatMap((setting) =>
     expandPath(setting.path, env).map((file) => ({ ...setting, path: file })),
@@ -25,23 +19,8 @@ export function freezeSettings(env: Environment, needs?: SandboxNeeds): FrozenSe
       .filter((name) => PROGRAMS.test(name))
       .map((name) => path.join(folder, name)),
   );
-  const paths = [...settings.map((setting) => setting.path), ...programs];
-  const links = new Map(paths.filter(isLink).map((file) => [file, readlinkSync(file)]));
-  settings.filter(({ path: file }) => !links.has(file) && !existsSync(file)).forEach(createBlank);
-  return {
-    paths,
-    restoreLinks() {
-      for (const [file, target] of links) {
-        if (isLink(file) && readlinkSync(file) === target) continue;
-        remove(file);
-        symlinkSync(target, file);
-      }
-    },
-  };
-}
-
-function isLink(file: string): boolean {
-  return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+  settings.filter(({ path: file }) => !isLink(file) && !existsSync(file)).forEach(createBlank);
+  return [...settings.map((setting) => setting.path), ...programs];
 }
 
 function createBlank({ path: file, blank }: Setting): void {

@@ -3,9 +3,10 @@ import { type ProcessEnding, type ProcessRequest, runProcess } from "../../proce
 import type { Workspace } from "../workspace.ts";
 import { runInBubblewrap } from "./bubblewrap-run.ts";
 import { chooseSandbox } from "./choose.ts";
-import { withoutCredentials } from "./credentials.ts";
-import { freezeSettings } from "./frozen.ts";
+import { withoutTokens, withoutCredentials } from "./hidden-variables.ts";
+import { frozenPaths } from "./frozen.ts";
 import { allowedHosts } from "./hosts.ts";
+import { keepingLinks } from "./keep-links.ts";
 import { HOST_NETWORK, ownNetwork } from "./network.ts";
 import { toolVariables } from "./tool-variables.ts";
 import { proxyFor } from "./proxy.ts";
@@ -20,24 +21,25 @@ export async function runSandboxed(
 ): Promise<ProcessEnding> {
   const { sandbox: mode, sandboxAllow } = workspace.settings;
   const sandbox = await chooseSandbox(mode);
-  if (sandbox.kind === "none") return runProcess(given);
+  if (mode === "off") return runProcess(given);
+  const allowed = [...(sandboxAllow.env ?? []), ...(needs?.variables ?? [])];
+  if (sandbox.kind === "none") {
+    return runProcess({ ...given, env: { ...withoutTokens(allowed), ...given.env } });
+  }
 
-  const variables = [...(sandboxAllow.env ?? []), ...(needs?.variables ?? [])];
   const added = { ...given.env, ...toolVariables(workspace, { ...process.env, ...given.env }) };
-  const request = { ...given, env: { ...withoutCredentials(variables), ...added } };
+  const request = { ...given, env: { ...withoutCredentials(allowed), ...added } };
   // The hidden variables are still here, since they say which files to hide.
   const env = { ...process.env, ...added };
-  const frozen = freezeSettings(env, needs);
-  try {
-    const rules = rulesFor(workspace, env, { ...needs, frozen: frozen.paths });
-    const hosts = allowedHosts(workspace, needs);
+  const frozen = frozenPaths(env, needs);
+  const rules = rulesFor(workspace, env, { ...needs, frozen });
+  const hosts = allowedHosts(workspace, needs);
+  return keepingLinks(frozen, async () => {
     if (sandbox.kind === "seatbelt") {
-      return await runProcess(inRuntime(workspace, request, { ...sandbox, rules, hosts }));
+      return runProcess(inRuntime(workspace, request, { ...sandbox, rules, hosts }));
     }
     const { program, runtime } = sandbox;
     const network = runtime ? ownNetwork(await proxyFor(runtime, hosts), hosts) : HOST_NETWORK;
-    return await runInBubblewrap(workspace, request, { program, rules, network });
-  } finally {
-    frozen.restoreLinks();
-  }
+    return runInBubblewrap(workspace, request, { program, rules, network });
+  });
 }
