@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { someOf } from "../../schemas/text.ts";
 import type { Work } from "../../schemas/work.ts";
-import { readSettings } from "../git/settings.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { ownPaths } from "../store/own-paths.ts";
 import { saveWork } from "../store/parked.ts";
@@ -50,7 +49,7 @@ export async function captureWork(
     };
   }
 
-  const gitSettings = await readSettings(checkout);
+  const gitSettings = await site.gitSettings();
   const { base, tips, messages } = await readEvidence(files, record.base, gitSettings);
   const left = await filesToTree(site, files, {
     base: record.base,

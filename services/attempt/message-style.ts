@@ -3,7 +3,7 @@ import { RaufError } from "../../schemas/error.ts";
 import type { RunOptions } from "../../schemas/run-options.ts";
 import { shellWord } from "../../schemas/text.ts";
 import { tryGit } from "../git/git.ts";
-import { commitHooksOf, readSettings } from "../git/settings.ts";
+import { commitHooksOf, type Setting } from "../git/settings.ts";
 import {
   commitMessage,
   CONVENTIONAL_TEMPLATE,
@@ -32,7 +32,7 @@ export async function settleTemplate(
 ): Promise<string | undefined> {
   if (own !== undefined) assertTemplate(own);
   const workspace = verifyWorkspace(site, 0, parallel);
-  const hooks = await openWithHooks(workspace, branch);
+  const hooks = await openWithHooks(workspace, await site.gitSettings(), branch);
   if (hooks === undefined) return own;
   const refusals: string[] = [];
   for (const template of own === undefined ? [DEFAULT_TEMPLATE, CONVENTIONAL_TEMPLATE] : [own]) {
@@ -66,9 +66,12 @@ function assertTemplate(template: string): void {
 }
 
 /** Gives the folder of hooks, if one of them reads messages and can be tried. */
-async function openWithHooks(workspace: Workspace, branch?: string): Promise<string | undefined> {
+async function openWithHooks(
+  workspace: Workspace,
+  gitSettings: Setting[],
+  branch?: string,
+): Promise<string | undefined> {
   const { checkout } = workspace;
-  const gitSettings = await readSettings(checkout);
   const hooks = commitHooksOf(checkout, gitSettings);
   if (hooks === undefined) return undefined;
   const names = [...listDirectory(hooks), ...gitSettings.map(({ value }) => value)];

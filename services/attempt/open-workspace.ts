@@ -1,6 +1,5 @@
 import { cpSync, existsSync } from "node:fs";
 import { RaufError } from "../../schemas/error.ts";
-import { readSettings } from "../git/settings.ts";
 import type { SetupFailure } from "../workspace/environment/run-setup.ts";
 import { resetWorkspace } from "../workspace/reset.ts";
 import { sandboxHint } from "../workspace/sandbox/status.ts";
@@ -31,7 +30,7 @@ export async function openForAgent(
   const alsoNeeded = [site.paths.backlog, site.paths.progress, ...specs];
   const { notices, setupFailure } = await resetWorkspace(
     workspace,
-    { head: { commit: base, branch }, tree, gitSettings: await readSettings(site.checkout) },
+    { head: { commit: base, branch }, tree, gitSettings: await site.gitSettings() },
     { role: "agent", itemId, alsoNeeded, keepOutputs: false, signal },
   );
   signal?.throwIfAborted();

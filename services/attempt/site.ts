@@ -3,6 +3,7 @@ import type { Marker } from "../../schemas/marker.ts";
 import type { RunOptions } from "../../schemas/run-options.ts";
 import { readPrivateFiles } from "../checks/files/private-files.ts";
 import type { Checkout } from "../git/checkout.ts";
+import { readSettings, type Setting } from "../git/settings.ts";
 import { requireCheckout } from "../landing/readiness.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { isGuessable, secretsIn } from "../system/secrets.ts";
@@ -12,6 +13,8 @@ import type { Pool } from "../workspace/pool.ts";
 export interface Site extends Pool {
   paths: BacklogPaths;
   emit: (event: EventBody) => void;
+  /** Like the marker, they hold for a whole run as they were when it first asked. */
+  gitSettings: () => Promise<Setting[]>;
 }
 
 export function siteOf(
@@ -27,13 +30,10 @@ export function siteOf(
     sandboxAllow: marked.sandboxAllow ?? {},
     secrets: [...secrets, ...secretsIn({ ...process.env })],
   };
-  return {
-    paths,
-    checkout: requireCheckout(paths),
-    projectPath: paths.projectPath,
-    settings,
-    emit,
-  };
+  const checkout = requireCheckout(paths);
+  let reading: Promise<Setting[]> | undefined;
+  const gitSettings = () => (reading ??= readSettings(checkout));
+  return { paths, checkout, projectPath: paths.projectPath, settings, emit, gitSettings };
 }
 
 /** Those in the checkout's ignored files, such as `.env`, of which every workspace has a copy. */

@@ -6,13 +6,13 @@ import type {
   WeakenedTests,
 } from "../../machines/item/item-effects.ts";
 import { fieldsOf } from "../git/git.ts";
-import { commitHooksOf, readSettings, type Setting } from "../git/settings.ts";
+import { commitHooksOf, type Setting } from "../git/settings.ts";
 import { named, pathList } from "../git/status.ts";
 import { commitAside, PATHS_FROM_INPUT, setRef } from "../git/trees.ts";
 import { hasPassed, recordPass, verifyKey } from "../store/passed-trees.ts";
 import { commandFor } from "../store/paths.ts";
 import { readText, writeAtomic } from "../system/files.ts";
-import type { Change } from "../workspace/changes.ts";
+import { type Change, hasTrackedChanges } from "../workspace/changes.ts";
 import { cloneOf } from "../workspace/clone.ts";
 import { assertRoom } from "../workspace/pool.ts";
 import { resetWorkspace } from "../workspace/reset.ts";
@@ -55,7 +55,7 @@ export async function verifyCommit(
   job: VerifyJob,
   signal?: AbortSignal,
 ): Promise<VerifyResult> {
-  const run = { ...job, site, workspace, signal, gitSettings: await readSettings(site.checkout) };
+  const run = { ...job, site, workspace, signal, gitSettings: await site.gitSettings() };
   const first = await checkOnce(run);
   // A command that changes a file every time it runs would never be done, so twice is enough.
   const { result } =
@@ -79,7 +79,9 @@ async function checkOnce(given: Run): Promise<{ result: VerifyResult; changedTo?
   if (!run.baseline && hasPassed(paths, key, run.itemId)) return { result: hooked };
   const failed = await runVerify(run);
   if (failed) return { result: failed };
-  const changedTo = await commitChanges(run, ({ kind }) => kind !== "added");
+  const changedTo = (await hasTrackedChanges(run.workspace))
+    ? await commitChanges(run, ({ kind }) => kind !== "added")
+    : undefined;
   if (!changedTo) recordPass(paths, key, run.itemId);
   return { result: hooked, changedTo };
 }

@@ -40,11 +40,19 @@ export async function statusOf(directory: string): Promise<Status> {
 }
 
 export function pathFrom(bytes: string): GitPath {
-  return { path: Buffer.from(bytes, "latin1").toString(), bytes };
+  return { path: toText(bytes), bytes };
 }
 
 export function named(path: string): GitPath {
-  return { path, bytes: Buffer.from(path).toString("latin1") };
+  return { path, bytes: toBytes(path) };
+}
+
+export function toBytes(text: string): string {
+  return Buffer.from(text).toString("latin1");
+}
+
+export function toText(bytes: string): string {
+  return Buffer.from(bytes, "latin1").toString();
 }
 
 /** Paths as git reads them with `-z`. */

@@ -17,9 +17,12 @@ const TYPES = {
   test: "test",
   revert: "revert",
 };
+const REFERENCE = String.raw`(?:issues? )?(?:[\w./-]*[#!]\d+|GH-\d+|https?://\S+)`;
 /** A forge closes an issue when such words reach the default branch. */
-const CLOSING =
-  /\b((?:clos|fix|resolv|reopen|implement)(?:e|e?s|e?d|ing)?):?\s+((?:issues? )?(?:[\w./-]*[#!]\d+|GH-\d+|https?:\/\/\S+))/gi;
+const CLOSING = new RegExp(
+  String.raw`\b((?:clos|fix|resolv|reopen|implement)(?:e|e?s|e?d|ing)?):?\s+(${REFERENCE})`,
+  "gi",
+);
 
 interface Subject {
   itemId: string;
@@ -47,7 +50,7 @@ export function commitMessage(facts: CommitFacts, template = DEFAULT_TEMPLATE): 
   return [
     subject,
     ...(isCut ? [labelled("Title", title)] : []),
-    ...(summary ? [labelled("Summary", harmless(summary))] : []),
+    ...(summary ? [labelled("Summary", summary)] : []),
     ...(folded.length > 0 ? ["The agent's own commits:", ...folded] : []),
     trailersOf(facts),
   ].join("\n\n");
@@ -73,14 +76,16 @@ export function ownMessage(title: string, template = DEFAULT_TEMPLATE): string {
 }
 
 /** `isCut` says that the subject lacks some of the title. */
-function subjectOf({ itemId, type, title }: Subject, template: string) {
+function subjectOf({ itemId, type, title: given }: Subject, template: string) {
+  // After a prefix such as `fix:`, a reference at the start would close its issue too.
+  const title = harmless(oneLine(given)).replace(new RegExp(`^${REFERENCE}`, "i"), "($&)");
   const filled = (text: string) =>
     oneLine(template).replace(/\{(?:id|type|title)\}/g, (name) =>
       name === "{id}" ? oneLine(itemId) : name === "{type}" ? TYPES[type] : text,
     );
-  if (template === DEFAULT_TEMPLATE) return { subject: filled(oneLine(title)), isCut: false };
+  if (template === DEFAULT_TEMPLATE) return { subject: filled(title), isCut: false };
   const isConventional = /^[a-z]+(?:\(.*\))?!?: (?:$|\s)/.test(filled(" "));
-  const whole = isConventional ? conventional(oneLine(title)) : oneLine(title);
+  const whole = isConventional ? conventional(title) : title;
   const fitted = oneLine(whole, Math.max(20, WIDTH - filled("").length));
   return { subject: filled(fitted), isCut: fitted !== whole || !template.includes("{title}") };
 }
@@ -94,13 +99,14 @@ function conventional(title: string): string {
 }
 
 function labelled(label: string, text: string): string {
-  return wrapped(`${label}: ${oneLine(text)}`, "  ").trimStart();
+  return wrapped(`${label}: ${harmless(oneLine(text))}`, "  ").trimStart();
 }
 
 function wrapped(line: string, indent: string): string {
   return (line.match(LINE) ?? []).map((part) => indent + part.trimEnd()).join("\n");
 }
 
+/** It adds no letter, since a commit is found by the letters of its item's title. */
 function harmless(text: string): string {
-  return plain(text).replace(CLOSING, "$1 (see $2)");
+  return plain(text).replace(CLOSING, "$1 ($2)");
 }

@@ -1,11 +1,9 @@
-import { linkSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { hasCode } from "../../schemas/error.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { readLock } from "../process/file-lock.ts";
-import { isAlive, ownIdentity } from "../process/process-table.ts";
-import { remove, writeInPlace } from "../system/files.ts";
+import { createLock, readLock } from "../process/file-lock.ts";
+import { isAlive } from "../process/process-table.ts";
+import { remove } from "../system/files.ts";
 
 /** Long enough for someone to write a commit's message. */
 const PATIENCE_MS = 30 * 60_000;
@@ -23,7 +21,7 @@ export async function withIndexLock<T>(
   const lock = path.join(gitDir, "index.lock");
   for (
     const deadline = Date.now() + PATIENCE_MS;
-    !tryCreate(lock);
+    !createLock(lock, LABEL);
     await delay(50, undefined, { signal })
   ) {
     if (Date.now() > deadline) return undefined;
@@ -40,19 +38,4 @@ export function removeDeadIndexLock({ gitDir }: Checkout): void {
   const lock = path.join(gitDir, "index.lock");
   const holder = readLock(lock);
   if (holder?.label === LABEL && !isAlive(holder)) remove(lock);
-}
-
-function tryCreate(file: string): boolean {
-  const { pid, startTime } = ownIdentity();
-  const draft = `${file}.rauf-tmp`;
-  try {
-    writeInPlace(draft, `${pid}:${startTime}:${LABEL}`, { sync: false });
-    linkSync(draft, file);
-    return true;
-  } catch (error) {
-    if (hasCode(error, "EEXIST")) return false;
-    throw error;
-  } finally {
-    remove(draft);
-  }
 }

@@ -8,6 +8,7 @@ import { NO_HOOKS } from "../git/trees.ts";
 import { checkoutAt } from "../git/checkout.ts";
 import type { FileMove } from "../store/landing-record.ts";
 import { ifPresent } from "../system/files.ts";
+import { haveSameContent, locatorOf, statOf } from "../workspace/environment/file-names.ts";
 
 const ABSENT = "absent";
 const SUBMODULE = "160000";
@@ -74,7 +75,7 @@ export function filesInTheWay(moves: FileMove[], top: string, staging: string): 
       statOf(at(top, bytes)) !== undefined &&
       !isRenamed &&
       holdsAFile(bytes) &&
-      !areEqual(at(top, bytes), at(staging, bytes))
+      !haveSameContent(at(top, bytes), at(staging, bytes))
     );
   };
   return moves
@@ -136,20 +137,11 @@ function removeEmptyFolders(top: string, bytes: string): void {
   removeEmptyFolders(top, path.dirname(bytes));
 }
 
-function areEqual(one: Buffer, other: Buffer): boolean {
-  return (
-    [one, other].every((file) => statOf(file)?.isFile()) &&
-    fs.readFileSync(one).equals(fs.readFileSync(other))
-  );
-}
-
-function versionOf(file: Buffer): string {
+function versionOf(file: fs.PathLike): string {
   const stat = ifPresent(() => fs.lstatSync(file, { bigint: true }));
   return stat && !stat.isDirectory()
     ? `${stat.ino}:${stat.size}:${stat.mtimeNs}:${stat.ctimeNs}`
     : ABSENT;
 }
 
-const statOf = (file: Buffer) => ifPresent(() => fs.lstatSync(file));
-const at = (folder: string, bytes: string) =>
-  Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(bytes, "latin1")]);
+const at = (folder: string, bytes: string) => locatorOf(folder)(bytes);

@@ -14,8 +14,7 @@ export interface LockHolder extends ProcessIdentity {
  * Takes a lock, or returns the live process that holds it. A dead process's lock is taken over.
  */
 export function tryLock(file: string, label = ""): LockHolder | undefined {
-  const { pid, startTime } = ownIdentity();
-  while (!createWhole(file, `${pid}:${startTime}:${label}`)) {
+  while (!createLock(file, label)) {
     const holder = readLock(file);
     if (!holder) continue;
     if (isAlive(holder)) return holder;
@@ -60,11 +59,12 @@ export async function withLock<T>(file: string, task: () => T | Promise<T>): Pro
   }
 }
 
-/** A hard link appears together with its content, and only if the name is free. */
-function createWhole(file: string, content: string): boolean {
-  const draft = `${file}.${process.pid}.rauf-tmp`;
+/** Takes a lock that nobody has. A hard link appears together with its content, and only if the name is free. */
+export function createLock(file: string, label: string): boolean {
+  const { pid, startTime } = ownIdentity();
+  const draft = `${file}.${pid}.rauf-tmp`;
   try {
-    writeInPlace(draft, content, { sync: false });
+    writeInPlace(draft, `${pid}:${startTime}:${label}`, { sync: false });
     linkSync(draft, file);
     return true;
   } catch (error) {

@@ -59,9 +59,9 @@ export function workOf(item: Item, parked: Work[]): Work | undefined {
 export async function retireWork(
   paths: BacklogPaths,
   item: Item,
-  { landed }: { landed: boolean },
+  { landed, parked: listed }: { landed: boolean; parked?: Work[] },
 ): Promise<void> {
-  const parked = await listParked(paths, item.id);
+  const parked = listed ?? (await listParked(paths, item.id));
   const work = workOf(item, parked);
   const used = work ? [work.ref, ...work.earlier] : [];
   const unused = numberedWorkOf(item, parked).filter(({ ref }) => !used.includes(ref));

@@ -7,7 +7,8 @@ import { PATHS_FROM_INPUT } from "../git/trees.ts";
 import { ifPresent } from "../system/files.ts";
 import { cloneOf } from "./clone.ts";
 import { placedFiles } from "./environment/edits.ts";
-import { type FileTree, gitOnFiles } from "./workspace.ts";
+import { haveSameContent } from "./environment/file-names.ts";
+import { type FileTree, gitOnFiles, indexOf } from "./workspace.ts";
 
 /** How a file differs from the runner's index. A nested repository's path ends in a slash. */
 export interface Change extends GitPath {
@@ -44,6 +45,13 @@ export async function listChanges(
   for (const change of [...renamed, ...(await ignoredChanges(files))])
     changes.set(change.bytes, change);
   return [...changes.values()];
+}
+
+/** A file that was only touched counts too. */
+export async function hasTrackedChanges(files: FileTree): Promise<boolean> {
+  return (
+    (await gitOnFiles(files, ["diff-files", "--name-only", "--ignore-submodules=dirty"])) !== ""
+  );
 }
 
 /** Puts changes into the runner's index. Returns git's complaint if it refuses a file. */
@@ -89,7 +97,7 @@ export async function stage(files: FileTree, changes: Change[]): Promise<string 
 /** Ignore rules say nothing of a file that is in an index, so for those the clone's index decides. */
 async function ignoredChanges(files: FileTree): Promise<Change[]> {
   const index = path.join(cloneOf(files), "index");
-  if (!existsSync(index)) return [];
+  if (!existsSync(index) || haveSameContent(index, indexOf(files))) return [];
   const list = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
   const [ours, theirs] = await Promise.all([
     gitOnFiles(files, list, AS_BYTES),

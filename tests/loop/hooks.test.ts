@@ -44,7 +44,7 @@ test("a hook that refuses [rauf] gets Conventional Commits, found without the ho
   expect(project.git("log", "--format=%s")).toBe(
     "fix: stop the crash\nchore: record the backlog and set-up\nStart",
   );
-  expect(project.git("log", "-1", "--format=%b")).toContain("Fixes (see #3)");
+  expect(project.git("log", "-1", "--format=%b")).toContain("Fixes (#3)");
 });
 
 test("when no message passes, the run and doctor refuse, until a template does", async () => {

@@ -13,12 +13,11 @@ import { withTrailers } from "../../backlog/trailers.ts";
 import { landCommit } from "../../landing/land-commit.ts";
 import { type LandingRecord, removeLandingRecord } from "../../store/landing-record.ts";
 import { ownPaths } from "../../store/own-paths.ts";
-import { hasSameWording, retireWork } from "../../store/parked.ts";
+import { hasSameWording, listParked, retireWork, workOf } from "../../store/parked.ts";
 import { commandFor } from "../../store/paths.ts";
 import { formatJson } from "../../system/json-file.ts";
 import { dependencyAdvice } from "../../workspace/environment/differences.ts";
 import { REWORDED } from "./inspect.ts";
-import { parkedWorkOf } from "./item-work.ts";
 import type { RunScope, Settling } from "./run-scope.ts";
 
 /** Each commit has the whole backlog, and git stores a loose object whole. */
@@ -89,8 +88,9 @@ export async function recordLanding(scope: Settling, record: LandingRecord): Pro
   const { paths, store, checkout } = scope;
   const { itemId, workRef, commit, files } = record;
   const item = store.read().items.find(({ id }) => id === itemId);
+  const parked = await listParked(paths, itemId);
   if (item?.status === "in_progress") {
-    const { newItems = [] } = (await parkedWorkOf(scope, item)) ?? {};
+    const { newItems = [] } = workOf(item, parked) ?? {};
     await store.update((backlog) => {
       const { refusal, backlog: updated } = withLanded(scope, backlog, record, newItems);
       if (refusal)
@@ -98,7 +98,7 @@ export async function recordLanding(scope: Settling, record: LandingRecord): Pro
       return updated;
     });
   }
-  if (item) await retireWork(paths, { ...item, parkedWork: workRef }, { landed: true });
+  if (item) await retireWork(paths, { ...item, parkedWork: workRef }, { landed: true, parked });
   removeLandingRecord(checkout);
   return landedAs(commit, files.length, store.read().items);
 }

@@ -111,7 +111,7 @@ async function retireUnusedWork({ paths, store }: RunScope): Promise<void> {
   const archived = archivedItems(paths).filter(({ id }) => !present.has(id));
   for (const item of [...items, ...archived]) {
     if (item.status === "done" && workOf(item, parked))
-      await retireWork(paths, item, { landed: false });
+      await retireWork(paths, item, { landed: false, parked });
   }
 }
 

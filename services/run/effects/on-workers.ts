@@ -8,7 +8,7 @@ import type { Capture } from "../../attempt/capture.ts";
 import { notice, siteOf } from "../../attempt/site.ts";
 import type { VerifyJob } from "../../attempt/verify-commit.ts";
 import type { BacklogStore } from "../../backlog/store.ts";
-import { commitHooksOf, readSettings } from "../../git/settings.ts";
+import { commitHooksOf } from "../../git/settings.ts";
 import { setRef } from "../../git/trees.ts";
 import { jobRecords } from "../../remote/job-record.ts";
 import type { AttemptTask, Reply } from "../../remote/job.ts";
@@ -50,13 +50,13 @@ export function agentOnWorker(
 }
 
 export async function verifyOnWorker(
-  { paths, checkout, emit }: RunScope,
+  { paths, checkout, emit, gitSettings }: RunScope,
   workers: Workers,
   job: VerifyJob,
   signal: AbortSignal,
 ): Promise<Verified> {
   const { itemId, commit, command, baseline, ref, message } = job;
-  const hooks = commitHooksOf(checkout, await readSettings(checkout));
+  const hooks = commitHooksOf(checkout, await gitSettings());
   const task = {
     kind: "verifies",
     job,

@@ -1,8 +1,9 @@
 import * as fs from "node:fs";
 import path from "node:path";
+import { toText } from "../../git/status.ts";
 import { ifPresent, isInside } from "../../system/files.ts";
 import type { FileTree } from "../workspace.ts";
-import { type Locator, locatorOf, toText, walk } from "./file-names.ts";
+import { type Locator, locatorOf, walk } from "./file-names.ts";
 import { isCopied } from "./originals.ts";
 import { contentRedirector, LEAVE_OUT } from "./redirect-content.ts";
 

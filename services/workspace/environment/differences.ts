@@ -2,9 +2,10 @@ import path from "node:path";
 import { oneLine } from "../../../schemas/text.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { fieldsOf, git } from "../../git/git.ts";
+import { toBytes, toText } from "../../git/status.ts";
 import { isRuntimeFile } from "../../store/runtime-files.ts";
 import type { Workspace } from "../workspace.ts";
-import { locatorOf, statOf, toName, toText } from "./file-names.ts";
+import { locatorOf, statOf } from "./file-names.ts";
 import { extraFlags, pipInstall } from "./install-command.ts";
 import {
   commandIn,
@@ -42,7 +43,7 @@ export async function describeDifferences(workspace: Workspace): Promise<string[
   const notCopied = withCode(/^!!/)
     .map((file) => file.replace(/\/$/, ""))
     .filter(
-      (file) => !statOf(at(toName(file))) && !BYTECODE.test(file) && !tooLarge.includes(file),
+      (file) => !statOf(at(toBytes(file))) && !BYTECODE.test(file) && !tooLarge.includes(file),
     );
   return [
     ...sentence(

@@ -1,8 +1,8 @@
-import { readFileSync, type Stats } from "node:fs";
 import path from "node:path";
+import { AS_BYTES, toText } from "../../git/status.ts";
 
 import { type FileTree, gitOnFiles } from "../workspace.ts";
-import { AS_NAMES, locatorOf, statOf, topmost, toText, walk } from "./file-names.ts";
+import { haveSameContent, locatorOf, statOf, topmost, walk } from "./file-names.ts";
 import { MADE_BY_TOOLS } from "./kinds.ts";
 import { isCopied } from "./originals.ts";
 import { readRecord } from "./record.ts";
@@ -27,14 +27,13 @@ export async function ignoredEdits(workspace: FileTree): Promise<string[]> {
   const { refreshedMs = Infinity, placed = [] } = readRecord(workspace) ?? {};
   const at = locatorOf(workspace.directory);
   const original = locatorOf(workspace.checkout.top);
-  const isAsOriginal = (name: string, { size }: Stats) => {
+  const isAsOriginal = (name: string) => {
     const stats = statOf(original(name));
-    const isAlike = stats?.isFile() && stats.size === size && isCopied(original, name, stats);
-    return isAlike && readFileSync(original(name)).equals(readFileSync(at(name)));
+    return stats && isCopied(original, name, stats) && haveSameContent(original(name), at(name));
   };
   const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
   const edits: string[] = [];
-  const ignored = await gitOnFiles(workspace, list, AS_NAMES);
+  const ignored = await gitOnFiles(workspace, list, AS_BYTES);
   for (const root of topmost([ignored, ...placed].join("\0"))) {
     // A tracked folder may be called `build` and still hold source.
     const ignoredPart = (name: string) => name.slice(root.length - path.basename(root).length);
@@ -44,7 +43,7 @@ export async function ignoredEdits(workspace: FileTree): Promise<string[]> {
       if (stats.isDirectory()) return !TOOLS_MARKS.some((mark) => statOf(at(`${name}/${mark}`)));
       const isEdit =
         stats.isFile() && stats.ctimeMs > refreshedMs && stats.size <= LARGEST_FILE_BYTES;
-      if (isEdit && !isAsOriginal(name, stats)) edits.push(toText(name));
+      if (isEdit && !isAsOriginal(name)) edits.push(toText(name));
       return false;
     });
   }

@@ -5,33 +5,25 @@ import {
   lstatSync,
   type PathLike,
   readdirSync,
+  readFileSync,
   rmdirSync,
   type Stats,
   unlinkSync,
 } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { fieldsOf } from "../../git/git.ts";
+import { AS_BYTES, toBytes } from "../../git/status.ts";
 import { ifPresent } from "../../system/files.ts";
-
-export const AS_NAMES = { encoding: "latin1" } as const;
 
 const NOT_ASCII = /[^ -~]/;
 const LONGEST_TURN_MS = 10;
 let turnBeganMs = 0;
 
-export function toName(text: string): string {
-  return Buffer.from(text).toString("latin1");
-}
-
-export function toText(name: string): string {
-  return Buffer.from(name, "latin1").toString();
-}
-
 /** Gives the absolute path of a name in one working tree. */
 export type Locator = (name: string) => PathLike;
 
 export function locatorOf(top: string): Locator {
-  const prefix = `${toName(top)}/`;
+  const prefix = `${toBytes(top)}/`;
   // Node takes a string faster, which tells among 20,000 files.
   return (name) => (NOT_ASCII.test(name) ? Buffer.from(prefix + name, "latin1") : `${top}/${name}`);
 }
@@ -40,9 +32,15 @@ export function statOf(file: PathLike): Stats | undefined {
   return ifPresent(() => lstatSync(file, { throwIfNoEntry: false }));
 }
 
+export function haveSameContent(one: PathLike, other: PathLike): boolean {
+  const [first, second] = [statOf(one), statOf(other)];
+  const areAlike = first?.isFile() && second?.isFile() && first.size === second.size;
+  return areAlike === true && readFileSync(one).equals(readFileSync(other));
+}
+
 /** The names of what a folder holds. The top's own name is `""`. */
 export function namesIn(at: Locator, folder: string): string[] {
-  const entries = ifPresent(() => readdirSync(at(folder), AS_NAMES)) ?? [];
+  const entries = ifPresent(() => readdirSync(at(folder), AS_BYTES)) ?? [];
   return folder === "" ? entries : entries.map((entry) => `${folder}/${entry}`);
 }
 

@@ -1,8 +1,8 @@
 import path from "node:path";
+import { toBytes, toText } from "../../git/status.ts";
 import { isInside } from "../../system/files.ts";
 import { checksum } from "../../system/safe-name.ts";
 import type { Workspace } from "../workspace.ts";
-import { toName, toText } from "./file-names.ts";
 import { findInstallations, type Installation, receiptOf } from "./installations.ts";
 import { isLockFile } from "./lock-files.ts";
 import { chooseOriginals, type Originals } from "./originals.ts";
@@ -27,7 +27,7 @@ export async function findNeeds(workspace: Workspace, alsoNeeded: string[]): Pro
   const tracked = await listTracked(workspace);
   const itemFiles = alsoNeeded
     .filter((file) => isInside(top, file))
-    .map((file) => toName(path.relative(top, file)));
+    .map((file) => toBytes(path.relative(top, file)));
   const lockFiles = [...tracked.files].filter(isLockFile).map(toText);
   const installations = findInstallations(top, workspace.projectPath, lockFiles);
   const outdated = await findOutdated(workspace, installations, lockFiles);

@@ -10,20 +10,11 @@ import {
 } from "node:fs";
 import path from "node:path";
 import { git } from "../../git/git.ts";
+import { AS_BYTES, toText } from "../../git/status.ts";
 import { userDirectory } from "../../store/paths.ts";
 import { isRuntimeFile } from "../../store/runtime-files.ts";
 import type { Workspace } from "../workspace.ts";
-import {
-  AS_NAMES,
-  isWithin,
-  type Locator,
-  locatorOf,
-  namesIn,
-  statOf,
-  topmost,
-  toText,
-  walk,
-} from "./file-names.ts";
+import { isWithin, type Locator, locatorOf, namesIn, statOf, topmost, walk } from "./file-names.ts";
 import { BYTECODE } from "./kinds.ts";
 import type { Tracked } from "./tracked.ts";
 
@@ -91,7 +82,7 @@ async function listIgnored(top: string, repositories: string[], rules: string) {
   const list = ["ls-files", "-z", "--others", "--ignored", "--directory", rules];
   let names: string[] = [];
   for (const repository of repositories) {
-    const listing = await git(path.join(top, toText(repository)), list, AS_NAMES);
+    const listing = await git(path.join(top, toText(repository)), list, AS_BYTES);
     names = names.concat(topmost(listing).map((name) => path.join(repository, name)));
   }
   return names;

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, type Stats } from "node:fs";
 import path from "node:path";
+import { toBytes, toText } from "../../git/status.ts";
 import { readText } from "../../system/files.ts";
 import type { FileTree } from "../workspace.ts";
-import { locatorOf, toName, toText } from "./file-names.ts";
+import { locatorOf } from "./file-names.ts";
 import { INSTALLED } from "./kinds.ts";
 import { replacePath } from "./redirect.ts";
 
@@ -52,7 +53,7 @@ export function contentRedirector({ checkout, directory }: FileTree) {
     if (content.includes(0))
       return isBuilt && (isProgram || named.length > 0) ? LEAVE_OUT : undefined;
     if (named.length === 0) return undefined;
-    const text = replacePath(content.toString("latin1"), named.map(toName), toName(directory));
+    const text = replacePath(content.toString("latin1"), named.map(toBytes), toBytes(directory));
     return Buffer.from(text, "latin1");
   };
 }

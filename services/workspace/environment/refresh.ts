@@ -1,8 +1,9 @@
 import path from "node:path";
 import { hasCode } from "../../../schemas/error.ts";
+import { toText } from "../../git/status.ts";
 import { writeFailure } from "../../system/files.ts";
 import type { Workspace } from "../workspace.ts";
-import { foldersAbove, isWithin, locatorOf, removeAll, statOf, toText } from "./file-names.ts";
+import { foldersAbove, isWithin, locatorOf, removeAll, statOf } from "./file-names.ts";
 import { findNeeds } from "./needs.ts";
 import {
   type EnvironmentRecord,
@@ -11,7 +12,7 @@ import {
   setupStoreOf,
   writeRecord,
 } from "./record.ts";
-import { FROM_SETUP, resetFiles } from "./reset-files.ts";
+import { FROM_SETUP, resetUntracked } from "./reset-untracked.ts";
 import { findLeftovers } from "./restore.ts";
 import { runSetup, type SetupFailure, storeChanged } from "./run-setup.ts";
 import { setupCommand, setupKey } from "./setup-plan.ts";
@@ -64,7 +65,7 @@ async function refresh(workspace: Workspace, request: RefreshRequest): Promise<R
 
   const keepOutputs =
     mayKeepOutputs && (record.setup !== undefined || setupCommand(workspace, needs) === "");
-  const { roots, keptOutputs } = await resetFiles(workspace, record, needs, {
+  const { roots, keptOutputs } = await resetUntracked(workspace, record, needs, {
     keepOutputs,
     signal,
   });

@@ -1,4 +1,5 @@
 import type { Stats } from "node:fs";
+import { toText } from "../../git/status.ts";
 
 import type { FileTree } from "../workspace.ts";
 import type { Copy } from "./copy.ts";
@@ -11,7 +12,6 @@ import {
   removeAll,
   statOf,
   takeTurns,
-  toText,
   walk,
 } from "./file-names.ts";
 import type { Tracked } from "./tracked.ts";

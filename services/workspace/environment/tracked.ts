@@ -1,8 +1,9 @@
 import path from "node:path";
 import { checkoutAt } from "../../git/checkout.ts";
 import { fieldsOf, tryGit } from "../../git/git.ts";
+import { AS_BYTES, toText } from "../../git/status.ts";
 import { type FileTree, gitOnFiles } from "../workspace.ts";
-import { AS_NAMES, foldersAbove, topmost, toText } from "./file-names.ts";
+import { foldersAbove, topmost } from "./file-names.ts";
 
 const SUBMODULE_MODE = "160000";
 
@@ -35,7 +36,7 @@ export async function listTracked(workspace: FileTree): Promise<Tracked> {
       }
     }
   };
-  await addRepository("", await gitOnFiles(workspace, ["ls-files", "-z", "--stage"], AS_NAMES));
+  await addRepository("", await gitOnFiles(workspace, ["ls-files", "-z", "--stage"], AS_BYTES));
   return tracked;
 }
 
@@ -43,13 +44,13 @@ export async function listTracked(workspace: FileTree): Promise<Tracked> {
 export async function listUnignored(workspace: FileTree): Promise<string[]> {
   const list = ["ls-files", "-z", "--others", "--exclude-standard"];
   const byFolder = ["--directory", "--no-empty-directory"];
-  return topmost(await gitOnFiles(workspace, [...list, ...byFolder], AS_NAMES));
+  return topmost(await gitOnFiles(workspace, [...list, ...byFolder], AS_BYTES));
 }
 
 async function listSubmodule({ checkout }: FileTree, name: string, entry: string) {
   const submodule = checkoutAt(path.join(checkout.top, toText(name)));
   const commit = /[0-9a-f]{40,}/.exec(entry)?.[0];
   if (!submodule || !commit) return false;
-  const { ok, stdout } = await tryGit(submodule.top, ["ls-tree", "-rz", commit], AS_NAMES);
+  const { ok, stdout } = await tryGit(submodule.top, ["ls-tree", "-rz", commit], AS_BYTES);
   return ok && stdout;
 }

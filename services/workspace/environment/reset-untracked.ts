@@ -16,7 +16,7 @@ export const FROM_SETUP = "set-up";
  * Leaves nothing beside the tracked files but the checkout's ignored files and what set-up made.
  * Gives the digest of each of those paths, and whether build output was kept as well.
  */
-export async function resetFiles(
+export async function resetUntracked(
   workspace: Workspace,
   record: EnvironmentRecord,
   { tracked, digests, itemFiles }: Needs,
