@@ -25,9 +25,15 @@ export interface Reviewed {
   complaint?: string;
 }
 
+export interface Opened {
+  head: string;
+  /** The items whose landing a crash had cut short, with no chart left to complete it. */
+  landed: string[];
+}
+
 export interface LoopEffects {
   /** Clears up after a crash, moves to the run's branch and commits rauf's own files. */
-  open: Effect<undefined, { head: string }>;
+  open: Effect<undefined, Opened>;
   usageCheck: Effect<{ streamed: Usage[] }, { usage: Usage[]; now: number }>;
   select: Effect<DispatchRequest, Dispatch>;
   /** Ends at a time on the wall clock, or never. */

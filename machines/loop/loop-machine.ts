@@ -90,7 +90,7 @@ export const loopMachine = loopSetup.createMachine({
           invoke: {
             id: "open",
             src: "open",
-            onDone: { target: "#loop.running", actions: withOutput("record the base commit") },
+            onDone: { target: "#loop.running", actions: withOutput("record the opening") },
             onError: halt,
           },
         },

@@ -12,6 +12,7 @@ import {
   spentBudget,
   startRun,
 } from "./loop-context.ts";
+import type { Opened } from "./loop-effects.ts";
 import { lastEvents } from "./loop-endings.ts";
 import { halted } from "./with-providers.ts";
 import { withReview } from "./with-review.ts";
@@ -54,8 +55,9 @@ export const loopSetup = withGuards.extend({
       enqueue.assign({ queue: { itemIds: [], trees: [] } });
       enqueue.sendTo(QUEUE, () => ({ type: "RESET", options: context.options }));
     }),
-    "record the base commit": assign(({ context }, { head }: { head: string }) => ({
+    "record the opening": assign(({ context }, { head, landed }: Opened) => ({
       opened: true,
+      completedItems: [...new Set([...context.completedItems, ...landed])],
       baseCommitHash: context.baseCommitHash ?? head,
     })),
     "record the dispatch": assign((_, dispatch: Dispatch) => ({

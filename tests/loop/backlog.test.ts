@@ -85,6 +85,36 @@ test("a direct edit during a run may add and reword items, and one in flight goe
   ]);
 });
 
+test("items that an agent adds to its copy of the backlog are worked, if its own item lands", async () => {
+  const add = `node -e 'const b = require("./.rauf/backlog.json");
+    b.items.push({ ...b.items[0], id: "new", status: "done", title: "After " + process.argv[1], notes: "Why", dependsOn: ["1"] });
+    fs.writeFileSync(".rauf/backlog.json", JSON.stringify(b))' "$ID"`;
+  const project = createProject({
+    items: [item("1"), item("2")],
+    agent: `case $ID in 1) ${add} ;; 2) ${add}; echo RAUF_BLOCKED:No; exit ;; esac
+      touch "$ID.txt"; echo RAUF_DONE`,
+  });
+  await project.run();
+  const [, blocked, added, ...more] = project.items();
+  expect([blocked.status, more]).toEqual(["blocked", []]);
+  expect(added).toMatchObject({ title: "After 1", notes: "Why", dependsOn: ["1"] });
+  expect(project.landed()).toEqual(["1", added.id]);
+});
+
+test("a title that would close an issue does not, and its commit is still known", async () => {
+  const titles = ["Name the columns, closes #1", "#2 crashes"];
+  const project = createProject({
+    items: titles.map((title, index) => item(`${index}`, { title, type: "bug" })),
+    options: { commitMessage: "{type}: {title}" },
+  });
+  await project.run();
+  expect(project.git("log", "--format=%s", "--grep=^Rauf-Item")).toBe(
+    "fix: (#2) crashes\nfix: name the columns, closes (#1)",
+  );
+  expect((await project.rauf("reject", "0", "--yes")).code).toBe(0);
+  expect(project.git("log", "--format=%B")).not.toMatch(/(closes|fix:) #/);
+});
+
 test("the review's findings become items, which are then worked", async () => {
   const project = createProject({
     agent: `if [ $ID = review ]; then touch litter; echo 'RAUF_REVIEW:${JSON.stringify({ summary: "One fault", items: [finding] })}'

@@ -109,11 +109,12 @@ test("the user's gc after a crash does not take the commit of a landing that has
   expect(project.events("state_changed").filter(({ to }) => to === "landing")).toHaveLength(1);
 });
 
-test("a landing that is completed without its snapshot is announced", async () => {
+test("a landing that is completed without its snapshot is announced and reviewed", async () => {
   const project = createProject();
   await crashWhileLanding(project);
   project.write(".rauf/state.json", { ...project.state(), charts: "00000000" });
-  expect((await project.rauf("resume")).code).toBe(0);
+  expect((await project.run("--review")).code).toBe(0);
+  expect(project.events("review_started")).toMatchObject([{ completedItemIds: ["001"] }]);
   const [commitSha] = project.git("log", "--format=%H", "--grep=Rauf-Item").split("\n");
   expect(project.events("item_completed")).toMatchObject([
     { itemId: "001", commitSha, verified: true },
@@ -141,7 +142,7 @@ test("a landing's own lock is removed, although the user's editor keeps a git ru
 test("killed once the item is done, but its work still has a ref: the ref is removed", async () => {
   const project = createProject();
   const isDone = 'grep -q \'"done"\' "$SCRATCH/project/.rauf/backlog.json"';
-  await crashInGit(project, "for-each-ref", isDone);
+  await crashInGit(project, "update-ref --stdin", isDone);
   expect(project.refs()).toHaveLength(1);
   expect((await project.rauf("resume")).code).toBe(0);
   expect([project.landed(), project.git("for-each-ref", "refs/rauf")]).toEqual([["001"], ""]);

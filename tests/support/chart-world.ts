@@ -203,7 +203,7 @@ export class World {
     const around = { items, now, archived: new Set<string>(), providerOf: (it) => it.provider };
     const { itemId, claim, commit, onto, after } = input ?? {};
     const outputs = {
-      open: () => ({ head: "base" }),
+      open: () => ({ head: "base", landed: [] }),
       usageCheck: () => ({ usage: input.streamed, now }),
       select: () => dispatch(input, around),
       review: () => ({ findings: { items: [], summary: "Fine" } }),

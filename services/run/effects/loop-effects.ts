@@ -70,7 +70,7 @@ export function loopEffects(scope: RunScope): Omit<LoopEffects, "review" | "addF
 async function open(scope: RunScope, watch: BranchWatch) {
   const { store, checkout, marker, from, branch, options, paths } = scope;
   await excludeRuntimeFiles(checkout);
-  await settleItems(scope);
+  const { recovered } = await settleItems(scope);
   if (from !== branch)
     await git(checkout.top, [...NO_HOOKS, "switch", "--quiet", "--create", branch]);
   await watch.look();
@@ -88,7 +88,7 @@ async function open(scope: RunScope, watch: BranchWatch) {
   if (isNew) await recordOwnFiles(scope, `${RECORD_BACKLOG} and set-up`);
   await store.beginGuarding();
   await Promise.all([retireUnusedWork(scope), pruneSetAside(paths)]);
-  return { head: await headOfBranch(checkout, branch) };
+  return { head: await headOfBranch(checkout, branch), landed: recovered };
 }
 
 /** A refusal is no reason to stop here. */
