@@ -59,6 +59,7 @@ export async function runCommand(
       env: { ...launch.env, ...setup.startEnv?.(start) },
       timeoutMs: launch.timeoutMs,
       signal: launch.signal,
+      stopSignal: adapter.stopSignal,
       onStdout: decoded(stdout),
       onStderr: decoded(stderr),
     });

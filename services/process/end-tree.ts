@@ -19,22 +19,26 @@ export interface ProcessTree {
   since: number;
   /** A member that is sent no SIGTERM, since it ends with the others. */
   wrapper?: number;
+  /** Takes the place of SIGTERM for as long as a leader runs. */
+  stopSignal?: NodeJS.Signals;
 }
 
 /** Sends SIGTERM, then SIGKILL after the grace, until no member is left. Returns how many there were. */
 export async function endTree(tree: ProcessTree, graceMs: () => number): Promise<number> {
   const began = Date.now();
-  const asked = new Map<number, ProcessIdentity>();
+  const asked = new Map<number, ProcessIdentity & { signal: NodeJS.Signals }>();
   for (let pause = 2; ; pause = Math.min(pause * 2, 100)) {
     const members = findMembers(tree, [...asked.values()]);
     const overdueMs = Date.now() - began - graceMs();
     // A process in uninterruptible sleep outlives even SIGKILL; waiting for it would hang the run.
     if (members.length === 0 || overdueMs > KILL_PATIENCE_MS) return asked.size;
+    const hasLeader = members.some(({ pid }) => tree.leaders.some((leader) => leader.pid === pid));
+    const signal = (hasLeader && tree.stopSignal) || "SIGTERM";
     for (const member of members) {
       if (overdueMs >= 0) sendSignal(member.pid, "SIGKILL");
-      else if (!asked.has(member.pid) && member.pid !== tree.wrapper)
-        sendSignal(member.pid, "SIGTERM");
-      asked.set(member.pid, member);
+      else if (asked.get(member.pid)?.signal !== signal && member.pid !== tree.wrapper)
+        sendSignal(member.pid, signal);
+      asked.set(member.pid, { ...member, signal });
     }
     await delay(pause);
   }

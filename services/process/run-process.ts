@@ -22,6 +22,8 @@ export interface ProcessRequest {
   timeoutMs: number;
   /** Ends the process tree, with a short grace. */
   signal?: AbortSignal;
+  /** What asks it to end, if not SIGTERM. */
+  stopSignal?: NodeJS.Signals;
   /** For git, which may start helpers that are meant to stay, such as `gpg-agent`. */
   keepHelpers?: boolean;
   /** The program ends when its child does, and SIGTERM would make it kill the child at once. */
@@ -73,6 +75,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessEnding
   const leader = { pid: child.pid, startTime: processTable.find(child.pid)?.startTime ?? 0 };
   tree.leaders.push(leader);
   if (request.isWrapper) tree.wrapper = leader.pid;
+  tree.stopSignal = request.stopSignal;
   tree.since = Math.max(tree.since, leader.startTime);
   const forget = request.keepHelpers ? undefined : noteLeader(leader);
 

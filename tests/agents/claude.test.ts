@@ -156,6 +156,26 @@ describe.for(["claude-cli", "claude-sdk"])("%s", (provider) => {
     expect(project.statuses()).toEqual({ "001": "pending" });
     expect(project.refs()).toHaveLength(1);
   });
+
+  test.skipIf(!isInstalled(provider)).for([
+    ["a cancel", "required"],
+    ["a cancel", "off"],
+    ["a time-out", "required"],
+  ])("is counted in the run's cost after %s, with the sandbox %s", async ([cause, sandbox]) => {
+    const project = await createRealProject({
+      providers: [provider],
+      script: () => [{ shell: 'setsid sleep 600 & touch "$SCRATCH/started"; sleep 600' }],
+      env: { BASH_DEFAULT_TIMEOUT_MS: "600000", BASH_MAX_TIMEOUT_MS: "600000" },
+      options: { sandbox, maxRetries: 1, sessionTimeout: cause === "a cancel" ? 5 : 0.25 },
+    });
+    const run = project.run();
+    await project.marked("started");
+    if (cause === "a cancel") run.kill("SIGTERM");
+    const { all } = await run;
+    expect(project.state().spend.costUsd, all).toBeGreaterThan(0);
+    expect(all.includes("timed out")).toBe(cause === "a time-out");
+    expect(project.processes()).toEqual([]);
+  });
 });
 
 describe.skipIf(!isInstalled("claude-sdk"))("the Claude Agent SDK", () => {

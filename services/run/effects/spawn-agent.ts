@@ -90,8 +90,9 @@ export async function announceAgent(
     watch?.stop();
   }
 
-  const { exitCode, timedOut, durationMs, spend, signal: said } = result;
+  const { exitCode, timedOut, durationMs, spend, usage, signal: said } = result;
   emit({ type: "llm_exited", ...whose, provider, exitCode, timedOut, durationMs, ...spend });
+  if (signal.aborted) scope.tellLoop({ type: "AGENT_EXITED", provider, spend, usage });
   signal.throwIfAborted();
   emit({
     type: "signal_parsed",

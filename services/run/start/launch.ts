@@ -16,6 +16,7 @@ import { RunningEffects } from "../effects/running-effects.ts";
 import { ActivityBoard } from "../effects/activity.ts";
 import { collect } from "../inbox.ts";
 import { loopLogic } from "../effects/loop-logic.ts";
+import type { RunScope } from "../effects/run-scope.ts";
 import { takeUpJobs } from "../effects/on-workers.ts";
 import { saveFlags } from "../options.ts";
 import type { Launch } from "./preflight.ts";
@@ -73,7 +74,7 @@ export async function launch(
   const activity = new ActivityBoard(paths.iterationStatus, journal.write);
   const running = new RunningEffects();
   const workers = link && new Workers(site, link, { marker, options });
-  const scope = {
+  const scope: RunScope = {
     ...site,
     store,
     marker,
@@ -86,6 +87,7 @@ export async function launch(
     running,
     workers,
     poll,
+    tellLoop: (news) => actor.send(news),
   };
   const logic = loopLogic(scope, journal.flush);
   const letSleep = stayAwake();
