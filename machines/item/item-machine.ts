@@ -94,6 +94,7 @@ export const itemMachine = itemSetup.createMachine({
         },
         judging: {
           always: [
+            { guard: "its stderr blames the account", target: "probing" },
             { guard: "errors follow this item", target: "probing" },
             {
               guard: "provider failed",
@@ -120,6 +121,11 @@ export const itemMachine = itemSetup.createMachine({
                 guard: withOutput("account fails too"),
                 target: "#item.retrying",
                 actions: [withOutput("report the spend"), "report the provider's error"],
+              },
+              {
+                guard: "its stderr blames the account",
+                target: "#item.failed",
+                actions: [withOutput("report the spend"), worked],
               },
               {
                 guard: "looks like an outage",

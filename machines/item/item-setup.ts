@@ -53,6 +53,7 @@ export const itemSetup = setup({
       attempt.ending?.kind === "claim" && !attempt.failure,
     "agent gives up or asks": ({ context: { attempt } }) =>
       !!attempt.ending && "reason" in attempt.ending,
+    "its stderr blames the account": ({ context }) => suspectedError(context) !== undefined,
     "errors follow this item": ({ context }) =>
       context.history.errors >= (ERRORS_BEFORE_PROBE[errorOf(context)?.kind ?? ""] ?? Infinity),
     "provider failed": ({ context }) => errorOf(context) !== undefined,
@@ -115,7 +116,8 @@ export const itemSetup = setup({
     })),
     "report the provider's error": enqueueActions(({ context, enqueue }) => {
       const { startedAt, endedAt } = item.recorded(context, "run");
-      const [{ provider }, error] = [context.attempt.assignment, errorOf(context)];
+      const { provider } = context.attempt.assignment;
+      const error = errorOf(context) ?? suspectedError(context);
       if (error)
         enqueue.sendParent({
           type: "PROVIDER_FAILED",
@@ -298,6 +300,12 @@ function errorsAfter(ending: AgentEnding, before: number): number {
 
 function errorOf({ attempt: { ending } }: Context) {
   return ending?.kind === "error" ? ending.error : undefined;
+}
+
+/** An agent that has edited files may have met this error, or one of its tests may have printed it. */
+function suspectedError({ attempt: { ending, run } }: Context) {
+  const error = run?.result.failureIsGuessed && run.result.failure;
+  return ending?.kind === "failure" && error && error.kind !== "bad_request" ? error : undefined;
 }
 
 function failedBy({ attempt }: Context, ...kinds: Failure["kind"][]): boolean {

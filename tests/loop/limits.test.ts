@@ -147,10 +147,20 @@ test("a rejected model halts with one message that names --no-model, which then 
   expect((await project.rauf("resume", "--no-model")).code).toBe(0);
 });
 
-test("a test's 401 on stderr is a failed attempt, if the agent has edited files", async () => {
+test("a test's 401 on stderr is a failed attempt, if the agent has edited files and can be reached", async () => {
   const project = createProject({
-    agent: 'echo $N > work; [ $N = 1 ] && { echo "401 Unauthorized" >&2; exit 1; }; echo RAUF_DONE',
+    agent:
+      'echo $N > work; [ $ID$N = 0011 ] && { echo "401 Unauthorized" >&2; exit 1; }; echo RAUF_DONE',
   });
   expect((await project.run()).code).toBe(0);
   expect(project.events("item_completed")).toMatchObject([{ attempt: 2 }]);
+});
+
+test("a limit on stderr after edits is not charged, if a probe meets it too", async () => {
+  const project = createProject({
+    agent: '[ $ID = probe ] || echo half > work; echo "Usage limit reached" >&2; exit 1',
+  });
+  expect((await project.run("--no-sleep", "--retries", "1")).code).toBe(4);
+  expect([project.statuses(), project.state().iteration]).toEqual([{ "001": "pending" }, 0]);
+  expect(project.events("item_parked")).toMatchObject([{ files: "work" }]);
 });
