@@ -28,9 +28,9 @@ async function main(words: string[]): Promise<never> {
   process.exit(code || process.exitCode);
 }
 
-async function run(words: string[], out: Output): Promise<number> {
+async function run(words: string[], out: Output): Promise<number | void> {
   const invocation = parseCommandLine(words, { introduction, commands: COMMANDS, groups: GROUPS });
-  if (!invocation) return 0;
+  if (!invocation) return;
   const { command, args } = invocation;
   if (process.platform === "win32" && !command.worksOnWindows) {
     throw new RaufError(

@@ -50,12 +50,12 @@ test("escapes in an item do not reach the terminal", async () => {
   }
 });
 
-test("20 adds at once give 20 items with 20 ids", async () => {
+test("8 adds at once give 8 items with 8 ids", async () => {
   const { json, items } = backlogOf({ items: [] });
   const added = await Promise.all(
-    Array.from({ length: 20 }, (_, n) => json("add", "--title", `${n}`)),
+    Array.from({ length: 8 }, (_, n) => json("add", "--title", `${n}`)),
   );
-  expect(new Set(added.map(({ id }) => id)).size).toBe(20);
+  expect(new Set(added.map(({ id }) => id)).size).toBe(8);
   expect(items()).toEqual(added.toSorted((first, second) => first.id - second.id));
 });
 

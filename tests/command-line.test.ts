@@ -147,14 +147,3 @@ test("doctor does not say Ready when no item can run", async () => {
   expect((await stuck.rauf("doctor")).stdout).toMatch(/no item can run.\n$/);
   expect((await free.rauf("doctor")).stdout).toMatch(/Ready: rauf loop run .\n$/);
 });
-
-test("server alone starts the dashboard", async () => {
-  const { rauf, scratch } = createSandbox();
-  try {
-    expect((await rauf("server", "--port", "0", "--root", scratch, "--json")).json()).toMatchObject(
-      { running: true },
-    );
-  } finally {
-    expect((await rauf("server", "stop", "--json")).json()).toMatchObject({ stopped: true });
-  }
-});

@@ -11,7 +11,8 @@ test("the dashboard starts in the background, and a loop that it started outlive
   onTestFinished(async () => {
     await project.rauf("server", "stop");
   });
-  const started = (await project.rauf("server", "start", "--port", "0", "--json")).json();
+  // `server` alone is `server start`.
+  const started = (await project.rauf("server", "--port", "0", "--json")).json();
   const record = path.join(project.home, ".rauf/server.json");
   expect(fs.statSync(record).mode & 0o777).toBe(0o600);
   expect((await project.rauf("server", "status", "--json")).json()).toEqual(started);

@@ -16,6 +16,5 @@ export const agentsCommand = defineCommand({
       oneLine(detail),
     ]);
     out.show({ agents: listings }, () => table(rows));
-    return 0;
   },
 });

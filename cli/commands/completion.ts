@@ -21,6 +21,5 @@ export const completionCommand = defineCommand({
       .parseSync(["completion"], {}, (_error, _argv, script) => {
         out.print(script.replace("rauf --get-yargs-completions", `env SHELL=${shell} $&`));
       });
-    return 0;
   },
 });

@@ -13,7 +13,6 @@ export const configCommands = [
         await import("../../services/store/edit-config.ts");
       const config = withoutSecrets(effectiveConfig());
       out.show(config, () => table(rows(config, "")));
-      return 0;
     },
   }),
 
@@ -25,7 +24,6 @@ export const configCommands = [
       const { getSetting } = await import("../../services/store/edit-config.ts");
       const value = getSetting(key);
       out.show({ key, value: value ?? null }, () => settingText(value));
-      return 0;
     },
   }),
 
@@ -47,7 +45,6 @@ export const configCommands = [
       const namesAgent = key === "defaultProvider" || key === "defaultAgent";
       await setSetting(key, namesAgent ? canonicalProvider(value) : value);
       out.report({ key, value: getSetting(key) }, () => `Set ${key} in ${toolConfigFile()}`);
-      return 0;
     },
   }),
 
@@ -60,7 +57,6 @@ export const configCommands = [
       const { toolConfigFile } = await import("../../services/store/settings.ts");
       await setSetting(key, undefined);
       out.report({ unset: key }, () => `${key} is not set in ${toolConfigFile()}`);
-      return 0;
     },
   }),
 ];

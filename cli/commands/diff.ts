@@ -19,6 +19,5 @@ export const diffCommand = defineCommand({
       { changes },
       () => changes.map((change) => diffText(change, out.colors)).join("\n\n") || nothing,
     );
-    return 0;
   },
 });

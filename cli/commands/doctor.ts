@@ -9,7 +9,7 @@ export const doctorCommand = defineCommand({
   describe: "Check that a run could start, and say how to fix what is in the way",
   target: "backlog",
   flags: {
-    agent: { ...flag.word("ID", "Check for a run with this agent"), alias: "provider" },
+    agent: flag.agent("Check for a run with this agent"),
     runVerify: flag.toggle("Also run the verify command"),
   },
   examples: { "rauf doctor . --run-verify": "Check everything before a night's run" },

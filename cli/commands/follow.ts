@@ -18,6 +18,5 @@ export const followCommand = defineCommand({
     } else {
       await (out.json ? streamRun(paths, out) : watchRun(paths, out, verbose));
     }
-    return 0;
   },
 });

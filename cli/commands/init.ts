@@ -50,6 +50,5 @@ export const initCommand = defineCommand({
         ? `The backlog has ${plural(report.itemCount, "item")}. Next: ${commandFor(paths, "loop run")}`
         : firstSteps(paths, oneLine(description ?? "") || undefined),
     ]);
-    return 0;
   },
 });

@@ -14,6 +14,5 @@ export const inspectCommand = defineCommand({
     out.say("Ctrl-C closes it, and leaves the loop as it is.");
     await interrupted;
     await inspector.close();
-    return 0;
   },
 });

@@ -4,7 +4,7 @@ import * as flag from "../parser/flag.ts";
 
 /** The flags of both `install` and `init`. */
 export const INSTALL_FLAGS = {
-  agent: { ...flag.word("ID", "The project's agent (see `rauf agents`)"), alias: "provider" },
+  agent: flag.agent("The project's agent (see `rauf agents`)"),
   testCmd: flag.text("CMD", "The test command, instead of the detected one; '' for none"),
   typecheckCmd: flag.text("CMD", "The same for the type check"),
   lintCmd: flag.text("CMD", "The same for the linter"),

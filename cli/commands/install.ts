@@ -31,6 +31,5 @@ export const installCommand = defineCommand({
       verifyLine(report.profile),
       firstSteps(paths),
     ]);
-    return 0;
   },
 });

@@ -19,7 +19,7 @@ export const logCommand = defineCommand({
     if (item !== undefined) {
       const { showTranscripts } = await import("../view/transcripts.ts");
       await showTranscripts(paths, item, { tail: args.tail, follow: args.follow ?? false }, out);
-      return 0;
+      return;
     }
     const last = withOpenFile(paths.log, (descriptor) => lastLines(descriptor, tail));
     // No log may mean a wrong folder, which the store explains.
@@ -27,7 +27,7 @@ export const logCommand = defineCommand({
     if (!args.follow) {
       const lines = (last ?? []).map(({ text }) => plain(text));
       out.show(lines, () => (last ? lines.join("\n") : "There is no log yet."));
-      return 0;
+      return;
     }
     const from = (descriptor: number) =>
       lastLines(descriptor, tail)[0]?.start ?? lastLines(descriptor, 1)[0]?.end ?? 0;
@@ -35,6 +35,5 @@ export const logCommand = defineCommand({
       for (const line of lines.map(plain)) out.print(out.json ? JSON.stringify(line) : line);
       await out.flush();
     }
-    return 0;
   },
 });

@@ -13,7 +13,6 @@ export const profileCommands = [
       const { requireMarker } = await import("../../services/store/settings.ts");
       const { profile = {} } = requireMarker(resolvePaths(path));
       out.show(profile, () => profileTable(profile, out.colors));
-      return 0;
     },
   }),
 
@@ -33,7 +32,6 @@ export const profileCommands = [
       out.say(
         save ? "\nSaved in .rauf.json." : "\nNothing was changed. Add --save to use this profile.",
       );
-      return 0;
     },
   }),
 
@@ -71,7 +69,6 @@ export const profileCommands = [
         withSetting(profile, key, value),
       );
       printReport(out, report, [profileTable(report.profile, out.colors)], report.profile);
-      return 0;
     },
   }),
 ];

@@ -12,6 +12,5 @@ export const progressCommand = defineCommand({
     // No notes may mean a wrong folder, which the store explains.
     if (content === "") store.read();
     out.show({ content }, () => plain(content).trimEnd() || "There are no progress notes yet.");
-    return 0;
   },
 });

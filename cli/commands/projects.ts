@@ -17,7 +17,6 @@ export const projectsCommands = [
         oneLine(path) + (error ? out.colors.red(` (${oneLine(error)})`) : ""),
       ]);
       out.show(projects, () => projectTable(root, ["Project", "Stack", "Path"], rows, out.colors));
-      return 0;
     },
   }),
 
@@ -44,7 +43,6 @@ export const projectsCommands = [
       out.show(projects, () =>
         projectTable(root, ["Project", "Backlog", "State", "Items"], rows, out.colors),
       );
-      return 0;
     },
   }),
 ];

@@ -37,6 +37,5 @@ export const rejectCommand = defineCommand({
         .filter(Boolean)
         .join("\n"),
     );
-    return 0;
   },
 });

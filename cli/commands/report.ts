@@ -18,6 +18,5 @@ export const reportCommand = defineCommand({
     out.show(facts, () =>
       markdown ? reportMarkdown(facts, paths.projectPath) : reportText(facts, out.colors),
     );
-    return 0;
   },
 });

@@ -30,6 +30,5 @@ export const resetCommand = defineCommand({
         .filter(Boolean)
         .join("\n"),
     );
-    return 0;
   },
 });

@@ -1,6 +1,5 @@
 import { defineCommand } from "../parser/command.ts";
 import * as flag from "../parser/flag.ts";
-import { runCommand } from "../run/run-command.ts";
 import { RUN_FLAGS } from "../run/run-flags.ts";
 
 export const resumeCommand = defineCommand({
@@ -9,7 +8,8 @@ export const resumeCommand = defineCommand({
   target: "backlog",
   flags: { answer: flag.pairs("ID TEXT", "Answer an item's question first"), ...RUN_FLAGS },
   examples: { 'rauf resume --answer 003 "Use Postgres"': "Answer item 003 and continue" },
-  handler(args, out) {
+  async handler(args, out) {
+    const { runCommand } = await import("../run/run-command.ts");
     const answers = args.answer?.map(([itemId, text]) => ({ itemId, text }));
     return runCommand({ verb: "resume", answers }, args, out);
   },

@@ -22,6 +22,5 @@ export const reworkCommand = defineCommand({
         ? `Reopened ${itemName(item)}\n${nextStep(paths, "resume")}`
         : `Added the feedback to ${itemName(item)}\nIt still awaits your answer: ${plain(answer)}`,
     );
-    return 0;
   },
 });

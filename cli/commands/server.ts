@@ -54,7 +54,6 @@ export const serverCommands = [
           ? "The dashboard was not running."
           : "Stopped the dashboard. Loops go on.",
       );
-      return 0;
     },
   }),
 
@@ -69,7 +68,6 @@ export const serverCommands = [
           ? describeDashboard(dashboard)
           : "The dashboard is not running. Start it: rauf server start",
       );
-      return 0;
     },
   }),
 ];

@@ -36,6 +36,5 @@ export const uninstallCommand = defineCommand({
       actionTable(report.actions, out.colors),
       "The backlog, its archive, the progress notes and the logs stay in .rauf/, and parked work stays under refs/rauf/.",
     ]);
-    return 0;
   },
 });

@@ -7,6 +7,5 @@ export const versionCommand = defineCommand({
   worksOnWindows: true,
   handler(_args, out) {
     out.show({ version: VERSION }, () => VERSION);
-    return 0;
   },
 });

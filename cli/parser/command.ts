@@ -43,8 +43,8 @@ export interface Command<Args = object, F = Flags, P = Positionals, T = keyof Ta
   isDefault?: true;
   /** It starts no process and asks about none. Every other command refuses on Windows. */
   worksOnWindows?: true;
-  /** Gives the exit code. The process ends as soon as the output is flushed. */
-  handler(args: Args, out: Output): number | Promise<number>;
+  /** Gives the exit code, unless that is 0. The process ends as soon as the output is flushed. */
+  handler(args: Args, out: Output): number | void | Promise<number | void>;
 }
 
 export const GLOBAL_FLAGS = {

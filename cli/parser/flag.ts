@@ -38,6 +38,10 @@ export function word(operand: string, describe: string) {
   return custom(operand, describe, "a value", (value) => (value.trim() ? value : undefined));
 }
 
+export function agent(describe: string) {
+  return { ...word("ID", describe), alias: "provider" };
+}
+
 /** A whole number, from 1 unless `min` says otherwise. */
 export function integer(operand: string, describe: string, { min = 1, max }: Range = {}) {
   const range = max === undefined ? `of ${min} or more` : `from ${min} to ${max}`;

@@ -1,7 +1,9 @@
+import { type RunFlags, runFlagsSchema } from "../../schemas/run-options.ts";
+import { definedFields } from "../../services/backlog/add-items.ts";
 import type { DetachedRequest } from "../../services/run/start-detached.ts";
 import type { BacklogPaths } from "../../services/store/paths.ts";
 import type { Output } from "../terminal/output.ts";
-import { givenFlags, type RunArgs } from "./run-flags.ts";
+import { namedItems, type RunArgs } from "./run-flags.ts";
 
 /** What `loop run` and `resume` share. */
 export async function runCommand(
@@ -25,4 +27,16 @@ export async function runCommand(
   }
   const { runForeground } = await import("./run-foreground.ts");
   return runForeground(request, out, { ndjson, inspect });
+}
+
+/** A flag that was not given is left out, so that the saved one or the marker's applies. */
+export function givenFlags(args: RunArgs): RunFlags {
+  const renamed = {
+    items: namedItems(args.items),
+    ignoreItemModel: args.noModel,
+    verify: args.noVerify ? false : undefined,
+    continueConversations: args.noContinue ? false : undefined,
+    sleep: args.noSleep ? false : undefined,
+  };
+  return definedFields(runFlagsSchema.parse({ ...args, ...renamed }));
 }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runFlagsSchema } from "../../schemas/run-options.ts";
 import { loopRunCommand } from "../commands/loop/run.ts";
 import { parseCommandLine } from "../parser/parse.ts";
-import { givenFlags } from "./run-flags.ts";
+import { givenFlags } from "./run-command.ts";
 
 function flagsOf(line: string) {
   const program = { introduction: "", commands: [loopRunCommand], groups: {} };

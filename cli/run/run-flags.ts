@@ -1,15 +1,11 @@
 import { RaufError } from "../../schemas/error.ts";
-import type { RunFlags } from "../../schemas/run-options.ts";
 import type { FlagValues } from "../parser/command.ts";
 import * as flag from "../parser/flag.ts";
 
 export const parallel = flag.integer("N", "How many agents work at once (default: 1)", { max: 64 });
 
 export const AGENT_FLAGS = {
-  agent: {
-    ...flag.word("ID", "The agent for items that name none. See: rauf agents"),
-    alias: "provider",
-  },
+  agent: flag.agent("The agent for items that name none. See: rauf agents"),
   model: flag.word("MODEL", "The model for items that name none"),
   timeout: flag.positive(
     "MINUTES",
@@ -83,43 +79,6 @@ export const RUN_FLAGS = {
 };
 
 export type RunArgs = FlagValues<typeof RUN_FLAGS>;
-
-/** A flag that was not given is left out, so that the saved one or the marker's applies. */
-export function givenFlags(args: RunArgs): RunFlags {
-  const flags: RunFlags = {
-    iterations: args.iterations,
-    retries: args.retries,
-    timeout: args.timeout,
-    agent: args.agent,
-    model: args.model,
-    fallbackAgent: args.fallbackAgent,
-    parallel: args.parallel,
-    effort: args.effort,
-    escalateModel: args.escalateModel,
-    items: namedItems(args.items),
-    until: args.until,
-    eager: args.eager,
-    temporal: args.temporal,
-    sandbox: args.sandbox,
-    maxTokens: args.maxTokens,
-    maxCost: args.maxCost,
-    maxUsage: args.maxUsage,
-    createBranch: args.createBranch,
-    pr: args.pr,
-    notifyCmd: args.notifyCmd,
-    ignoreItemModel: args.noModel,
-    review: args.review,
-    reviewOnly: args.reviewOnly,
-    retryBlocked: args.retryBlocked,
-    pauseOnNeedsHuman: args.pauseOnNeedsHuman,
-    force: args.force,
-    suppressIterationReview: args.suppressIterationReview,
-    verify: args.noVerify ? false : undefined,
-    continueConversations: args.noContinue ? false : undefined,
-    sleep: args.noSleep ? false : undefined,
-  };
-  return Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
-}
 
 /** An empty `--items`, as from an unset shell variable, must not mean every item. */
 export function namedItems(items: string[] | undefined): string[] | undefined {

@@ -1,21 +1,15 @@
 import { createLogUpdate } from "log-update";
+import stringWidth from "string-width";
 import type { Output } from "../terminal/output.ts";
-import { cut, widthOf } from "./fit.ts";
+import { cut } from "./fit.ts";
 
 export interface Size {
   columns: number;
   rows: number;
 }
 
-export interface LiveRegion {
-  draw: () => void;
-  /** Prints lines that stay, above the region. The next `draw` brings the region back. */
-  print(text: string): void;
-  close(): void;
-}
-
 /** Lines at the bottom of the terminal that are redrawn in place. */
-export function createLiveRegion(out: Output, render: (size: Size) => string[]): LiveRegion {
+export function createLiveRegion(out: Output, render: (size: Size) => string[]) {
   const { stdout } = process;
   // A hidden cursor would stay hidden after `kill -9`.
   const update = createLogUpdate(stdout, { showCursor: true });
@@ -37,7 +31,8 @@ export function createLiveRegion(out: Output, render: (size: Size) => string[]):
 
   /** A terminal that gets narrower wraps the drawn lines anew, onto more rows than log-update erases. */
   function onResize(): void {
-    const extraRows = (line: string) => Math.max(0, Math.ceil(widthOf(line) / stdout.columns) - 1);
+    const extraRows = (line: string) =>
+      Math.max(0, Math.ceil(stringWidth(line) / stdout.columns) - 1);
     const extra = drawn.reduce((sum, line) => sum + extraRows(line), 0);
     clear();
     stdout.moveCursor(0, -extra);
@@ -48,7 +43,8 @@ export function createLiveRegion(out: Output, render: (size: Size) => string[]):
   stdout.on("resize", onResize);
   return {
     draw,
-    print(text) {
+    /** Prints lines that stay, above the region. The next `draw` brings the region back. */
+    print(text: string) {
       clear();
       out.print(text);
     },

@@ -52,6 +52,16 @@ export class BacklogStore {
     return this.#read().backlog;
   }
 
+  /** The backlog as it was before rauf last wrote it. */
+  readBackup(): Backlog {
+    const backup = readJsonFile(this.paths.backup, backlogSchema);
+    if (backup) return backup;
+    throw new RaufError(
+      "FILE_NOT_FOUND",
+      `There is no ${this.paths.backup}, because rauf has not changed this backlog yet. Look for an earlier version with git log.`,
+    );
+  }
+
   /** Applies a change under the lock. Return the backlog that was given to change nothing. */
   update(change: (backlog: Backlog) => Backlog): Promise<Backlog> {
     return this.#locked(() => {

@@ -4,16 +4,11 @@ import type { BacklogStore } from "./store.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
 
-export interface SweepResult {
-  archivedCount: number;
-  archivedMonths: string[];
-}
-
 /** Moves done items to the archive. An item with no completion time has no age, and needs age 0. */
 export async function sweepBacklog(
   store: BacklogStore,
   { minAgeDays = 0, dryRun = false }: { minAgeDays?: number; dryRun?: boolean } = {},
-): Promise<SweepResult> {
+) {
   const latest = Date.now() - minAgeDays * DAY_MS;
   const isDue = ({ status, completedAt }: Item) =>
     status === "done" && (minAgeDays === 0 || Date.parse(completedAt ?? "") <= latest);

@@ -11,17 +11,11 @@ import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { requireMarker } from "../store/settings.ts";
 import { remove } from "../system/files.ts";
 import { unlockFolders } from "../workspace/environment/restore.ts";
-import { FilePlan, type InstallAction } from "./file-plan.ts";
+import { FilePlan } from "./file-plan.ts";
 import { planArtifactRemoval } from "./plan-artifacts.ts";
 
-export interface UninstallReport {
-  projectPath: string;
-  actions: InstallAction[];
-  warnings: string[];
-}
-
 /** Takes out rauf's own text and its workspaces, and refuses after a crash. Backlogs, archives, notes, logs and parked work all stay. */
-export function uninstall(paths: BacklogPaths): Promise<UninstallReport> {
+export function uninstall(paths: BacklogPaths) {
   const { projectPath, checkout } = paths;
   const marker = requireMarker(paths);
   return betweenRuns(new BacklogStore(paths), async () => {

@@ -9,20 +9,8 @@ import type { KnownProjects } from "./known-projects.ts";
 
 const FAREWELL_MS = 2000;
 
-export interface Listening {
-  port: number;
-  /** Holds the token. */
-  url: string;
-  /** Gives open pages a moment to fetch the last state, and then hangs up. */
-  close(): Promise<void>;
-}
-
 /** Serves on the loopback interface alone. Port 0 takes any free one. */
-export async function listen(
-  projects: KnownProjects,
-  page: Page,
-  wanted: number,
-): Promise<Listening> {
+export async function listen(projects: KnownProjects, page: Page, wanted: number) {
   const server = createServer();
   await once(server.listen(wanted, "127.0.0.1"), "listening").catch((error: unknown) => {
     const cause = hasCode(error, "EADDRINUSE") ? "another program is using it" : messageOf(error);
@@ -48,6 +36,7 @@ export async function listen(
   return {
     port,
     url: `http://127.0.0.1:${port}/?token=${token}`,
+    /** Gives open pages a moment to fetch the last state, and then hangs up. */
     async close() {
       closing.abort();
       const deadline = Date.now() + FAREWELL_MS;

@@ -1,20 +1,15 @@
 import { page } from "rauf:page";
-import type { InspectionEvent, Observer } from "xstate";
 import type { BacklogPaths } from "../store/paths.ts";
 import { deriveStatus } from "../report/derive-status.ts";
 import { KnownProjects, placeOf } from "./known-projects.ts";
 import { listen } from "./listen.ts";
 import { LiveDetails } from "./live-details.ts";
 
-export interface Inspector {
-  url: string;
-  /** For a loop that runs in this process. Without it, the page shows what the event log holds. */
-  inspect: Observer<InspectionEvent>;
-  close(): Promise<void>;
-}
-
-/** Serves the page for one project, opened at the statecharts of this backlog. */
-export async function serveInspector(paths: BacklogPaths, port = 0): Promise<Inspector> {
+/**
+ * Serves the page for one project, opened at the statecharts of this backlog. `inspect` is for a
+ * loop that runs in this process. Without it, the page shows what the event log holds.
+ */
+export async function serveInspector(paths: BacklogPaths, port = 0) {
   // Where there is no backlog, this throws the error that says what to do.
   deriveStatus(paths);
   const place = placeOf(paths.projectPath, paths.root);

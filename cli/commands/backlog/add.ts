@@ -29,6 +29,5 @@ export const backlogAddCommand = defineCommand({
     for (const item of await addItems(args.store, [draft])) {
       out.report(item, () => `Added ${itemName(item)}`);
     }
-    return 0;
   },
 });

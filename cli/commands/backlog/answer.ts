@@ -18,6 +18,5 @@ export const backlogAnswerCommand = defineCommand({
       { answered: id, status: "pending" },
       () => `Answered ${oneLine(id)}.\n${nextStep(paths, "resume")}`,
     );
-    return 0;
   },
 });

@@ -18,7 +18,6 @@ export const archiveCommands = [
       }));
       const rows = months.map(({ month, count }) => [month, plural(count, "item")]);
       out.show(months, () => table(rows) || "The archive is empty.");
-      return 0;
     },
   }),
 
@@ -31,7 +30,6 @@ export const archiveCommands = [
       const { readArchive } = await import("../../../services/backlog/archive.ts");
       const archive = readArchive(args.paths, args.month);
       out.show(archive, () => itemTable(archive.items, out.colors));
-      return 0;
     },
   }),
 
@@ -47,7 +45,6 @@ export const archiveCommands = [
       await confirm(`Delete the archived items of ${args.month ?? "every month"}?`, args);
       const result = await betweenRuns(args.store, () => purgeArchives(args.store, args.month));
       out.report(result, () => `Deleted ${plural(result.purgedCount, "archived item")}.`);
-      return 0;
     },
   }),
 ];

@@ -16,6 +16,5 @@ export const backlogDeleteCommand = defineCommand({
     await confirm(`Delete ${name}?`, args);
     await deleteItem(args.store, args.id);
     out.report({ deleted: args.id }, () => `Deleted ${name}`);
-    return 0;
   },
 });

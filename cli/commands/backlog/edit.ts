@@ -33,6 +33,5 @@ export const backlogEditCommand = defineCommand({
     const { store, id } = args;
     const item = await editItem(store, id, fields);
     out.report(item, () => `Changed ${itemName(item)}`);
-    return 0;
   },
 });

@@ -58,6 +58,5 @@ export const backlogImportCommand = defineCommand({
         .filter(Boolean)
         .join("\n"),
     );
-    return 0;
   },
 });

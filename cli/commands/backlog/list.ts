@@ -24,6 +24,5 @@ export const backlogListCommand = defineCommand({
       if (all.length > 0) return "No item matches.";
       return `The backlog is empty. Add an item: ${commandFor(paths, "backlog add", "--title", "TEXT")}`;
     });
-    return 0;
   },
 });

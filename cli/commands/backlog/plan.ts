@@ -14,10 +14,7 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 const FLAGS = {
   goal: flag.word("TEXT", "The work in your words, instead of a spec or with one"),
-  agent: {
-    ...flag.word("ID", "The agent that plans (default: the project's)"),
-    alias: "provider",
-  },
+  agent: flag.agent("The agent that plans (default: the project's)"),
   model: flag.word("MODEL", "The model that plans"),
   timeout: { ...flag.positive("MINUTES", "The time for one attempt"), default: 30 },
   dryRun: flag.toggle("Show and save the plan, and add nothing"),
@@ -53,14 +50,14 @@ export const backlogPlanCommand = defineCommand({
     const { drafts, items } = plan;
     if (items.length === 0) {
       out.show({ addedCount: 0, items }, () => "The agent found nothing to do.");
-      return 0;
+      return;
     }
 
     const graph = `${itemGraph(items, out.colors)}\n`;
     const later = `The plan is saved as ${planFile}\nTo add it, edited or not: ${commandFor(paths, "backlog plan", "--saved")}`;
     if (dryRun) {
       out.show({ addedCount: 0, items, planFile }, () => `${graph}\n${later}`);
-      return 0;
+      return;
     }
     if (args.yes) out.say(graph);
     else out.warn(`${graph}\n${later}\n`);
@@ -71,7 +68,6 @@ export const backlogPlanCommand = defineCommand({
       { addedCount: added.length, items: added },
       () => `Added ${plural(added.length, "item")}.\n${nextStep(paths, "loop run")}`,
     );
-    return 0;
   },
 });
 

@@ -22,6 +22,5 @@ export const backlogResetCommand = defineCommand({
         ? `Archived ${done} and ${plural(result.clearedCount, "unfinished item")}. The backlog is empty.`
         : `Archived ${done}, and returned ${requeued} to pending.`;
     });
-    return 0;
   },
 });

@@ -9,16 +9,14 @@ export const backlogRestoreCommand = defineCommand({
   target: "backlog",
   flags: { yes: flag.yes },
   async handler(args, out) {
-    const { readBackup } = await import("../../../services/backlog/backup.ts");
     const { betweenRuns } = await import("../../../services/backlog/between-runs.ts");
     const { store, paths } = args;
-    const size = plural(readBackup(paths).items.length, "item");
+    const size = plural(store.readBackup().items.length, "item");
     await confirm(`Replace the backlog with its backup of ${size}?`, args);
-    await betweenRuns(store, () => store.replace(readBackup(paths)));
+    await betweenRuns(store, () => store.replace(store.readBackup()));
     out.report(
       { restored: true, path: paths.backlog },
       () => `Restored ${paths.backlog} (${size}). What it replaced is now the .bak.`,
     );
-    return 0;
   },
 });

@@ -11,6 +11,5 @@ export const backlogShowCommand = defineCommand({
     const { findItem } = await import("../../../services/backlog/transitions.ts");
     const item = findItem(store.read(), id);
     out.show(item, () => itemDetails(item, out.colors));
-    return 0;
   },
 });

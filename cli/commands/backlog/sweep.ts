@@ -27,6 +27,5 @@ export const backlogSweepCommand = defineCommand({
         ? "There is nothing to archive."
         : `${dryRun ? "Would archive" : "Archived"} ${plural(archivedCount, "item")} under ${archivedMonths.join(", ")}.`,
     );
-    return 0;
   },
 });

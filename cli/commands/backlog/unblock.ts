@@ -15,6 +15,5 @@ export const backlogUnblockCommand = defineCommand({
         ? "No item is blocked."
         : `Unblocked ${oneLine(result.unblockedIds.join(", "))}.\n${nextStep(paths, "resume")}`,
     );
-    return 0;
   },
 });

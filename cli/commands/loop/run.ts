@@ -1,5 +1,4 @@
 import { defineCommand } from "../../parser/command.ts";
-import { runCommand } from "../../run/run-command.ts";
 import { RUN_FLAGS } from "../../run/run-flags.ts";
 
 export const loopRunCommand = defineCommand({
@@ -12,7 +11,8 @@ export const loopRunCommand = defineCommand({
     "rauf loop run --parallel 4 --detached": "Run four agents at once, in the background",
     "rauf loop run --dry-run": "Show the order, and what more agents would gain",
   },
-  handler(args, out) {
+  async handler(args, out) {
+    const { runCommand } = await import("../../run/run-command.ts");
     return runCommand({ verb: "run" }, args, out);
   },
 });

@@ -22,6 +22,5 @@ export const loopStopCommand = defineCommand({
         ? `The loop is stopping now, and parks unfinished edits. Continue it: ${commandFor(paths, "resume")}`
         : `The loop stops once its running items have finished. End them now: ${commandFor(paths, "loop stop", "--now")}`,
     );
-    return 0;
   },
 });
