@@ -1,5 +1,8 @@
+import * as fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
 import { createProject, item } from "./support/project.ts";
+import { findTool } from "./support/system-tools.ts";
 import { succeed } from "./forge/scripts.ts";
 
 /** A project whose `origin` is a folder, where the default branch is `trunk`. */
@@ -50,4 +53,38 @@ test("parked work travels only when asked, and a backlog cannot name another ref
     project.items()[0].parkedWork,
   ]);
   expect(await fetch()).toEqual({ fetched: ["001"], missing: ["002"] });
+});
+
+test("the pre-push hook runs in a workspace, without a token, and can refuse the push", async () => {
+  const project = withRemote({ files: { ".gitignore": ".env\n" } });
+  project.write(".env", "API_KEY=made-up-key-0123456789\n");
+  project.env.GH_TOKEN = "made-up-token";
+  await project.run();
+  project.hook(
+    "pre-push",
+    'echo "$1 $(cat) $(cat 001.txt) [$GH_TOKEN]"; cat .env; touch stray; ! once refusal',
+  );
+  const before = project.remoteRefs();
+  const head = project.git("rev-parse", "HEAD");
+  const { stderr } = await project.rauf("pr", "--yes");
+  expect(stderr).toContain(
+    `origin refs/heads/night ${head} refs/heads/night ${"0".repeat(40)} 001 []\nAPI_KEY=[redacted]`,
+  );
+  expect(project.remoteRefs()).toBe(before);
+
+  await succeed(project, "pr", "--yes");
+  expect(project.remoteRefs()).toContain(head);
+  expect(project.exists("stray")).toBe(false);
+});
+
+test.runIf(findTool("git-lfs"))("a push uploads the files that are in Git LFS", async () => {
+  const project = withRemote();
+  fs.symlinkSync(findTool("git-lfs")!, path.join(project.bin, "git-lfs"));
+  project.git("lfs", "install", "--local");
+  project.git("lfs", "track", "*.txt");
+  project.commitAll();
+  await project.run();
+  await succeed(project, "pr", "--yes");
+  expect(fs.readdirSync(`${project.scratch}/origin.git/lfs/objects`)).toHaveLength(1);
+  expect(project.isClean()).toBe(true);
 });

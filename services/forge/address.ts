@@ -1,7 +1,7 @@
 import { execa } from "execa";
 
 /** Where a remote's URL leads, without any user name or password in it. */
-export interface Address {
+interface Address {
   hostname: string;
   /** Absent over SSH, where the port says nothing about the web server's. */
   origin?: string;

@@ -1,6 +1,5 @@
 import type { LoopResult } from "../../schemas/state.ts";
 import { BacklogStore } from "../backlog/store.ts";
-import { requireCheckout } from "../landing/readiness.ts";
 import { savedFlags } from "../run/options.ts";
 import type { NotResumed, RunRequest } from "../run/run-request.ts";
 import type { Surroundings } from "./api/client.ts";
@@ -19,7 +18,7 @@ export async function preparePublishing(
   surroundings: Surroundings,
 ): Promise<PublishRun> {
   if (!(flags.pr ?? (verb === "resume" && savedFlags(paths).pr))) return async () => undefined;
-  const remote = await openRemote(requireCheckout(paths).top, undefined, surroundings);
+  const remote = await openRemote(paths, surroundings);
   await remote.forge?.checkLogin();
   await listRefs(remote, []);
   return async (result) => {

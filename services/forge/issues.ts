@@ -1,9 +1,7 @@
 import { RaufError } from "../../schemas/error.ts";
-import { requireCheckout } from "../landing/readiness.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import type { Issue } from "../backlog/import/github-issues.ts";
-import { openRemote, requireForge } from "./remote.ts";
-import type { Destination } from "./visit.ts";
+import { type Destination, openRemote, requireForge } from "./remote.ts";
 
 /** All open issues with the label, from the tracker of the project's remote. */
 export async function readTracker(
@@ -17,7 +15,7 @@ export async function readTracker(
       "--issues takes one label, with no comma. Import each label by itself.",
     );
   }
-  const remote = await openRemote(requireCheckout(paths).top, destination.remote, destination);
+  const remote = await openRemote(paths, destination);
   const issues = await requireForge(remote).issues(label);
   if (issues.length === 0) remote.notify(`No open issue has the label ${label}.`);
   return issues;

@@ -1,6 +1,5 @@
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { addressOf } from "./address.ts";
 import { enterSandbox } from "../../tests/support/agent.ts";
 
 /** No request is made: a login only says which server would get which token. */
@@ -10,8 +9,7 @@ async function loginFor(url: string, env: Record<string, string>, programs = {})
     sandbox.write(path.join(sandbox.bin, name), `#!/bin/sh\n${script}`);
   vi.resetModules();
   const { findLogin } = await import("./login.ts");
-  const address = await addressOf(url);
-  return address && findLogin(address);
+  return findLogin(url);
 }
 
 const GITEA = { GITEA_SERVER_URL: "https://code.example:3000/git/", GITEA_TOKEN: "for-gitea" };

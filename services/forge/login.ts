@@ -1,6 +1,6 @@
 import { execa } from "execa";
 import { RaufError } from "../../schemas/error.ts";
-import { type Address, repositoryOn } from "./address.ts";
+import { addressOf, repositoryOn } from "./address.ts";
 
 const GITHUB = "https://github.com";
 
@@ -27,9 +27,14 @@ export interface Login {
 
 const withheld = new Map<string, string>();
 
-/** Absent when the address is not known to be a forge. */
-export async function findLogin(address: Address): Promise<Login | undefined> {
+export const HOW_TO_LOG_IN =
+  "For Gitea or Forgejo, set GITEA_SERVER_URL and GITEA_TOKEN. For GitHub Enterprise, run: gh auth login";
+
+/** Absent when the remote is not known to be a forge. */
+export async function findLogin(remoteUrl: string): Promise<Login | undefined> {
   withholdTokens();
+  const address = await addressOf(remoteUrl);
+  if (!address) return undefined;
   const candidates = VARIABLES.flatMap((row) => {
     const server = serverOf(row);
     const repository = repositoryOn(server, address);
@@ -59,7 +64,7 @@ export async function findLogin(address: Address): Promise<Login | undefined> {
  * Takes the tokens out of this process's environment, so that no agent, verify command or hook
  * inherits one. It also keeps `gh` from offering an enterprise token for any host that it is asked about.
  */
-export function withholdTokens(): void {
+function withholdTokens(): void {
   for (const { token: variable } of VARIABLES) {
     const token = process.env[variable]?.trim();
     if (token) withheld.set(variable, token);

@@ -1,32 +1,29 @@
 import type { Item } from "../../schemas/backlog.ts";
 import type { BacklogStore } from "../backlog/store.ts";
-import { requireCheckout } from "../landing/readiness.ts";
 import { listParked } from "../store/parked.ts";
-import { openRemote, type Remote } from "./remote.ts";
-import { fetchRefs, listRefs, pushCommit } from "./transport.ts";
-import type { Destination } from "./visit.ts";
+import { pushCommit } from "./push.ts";
+import { type Destination, openRemote } from "./remote.ts";
+import { fetchRefs, listRefs } from "./transport.ts";
+import type { Visit } from "./visit.ts";
 
 /** Anyone can write a backlog, so a ref that it names counts only if it matches this. */
 const PARKED = "refs/rauf/*/parked/*";
 
 /** Gives the refs that the remote now has. */
-export async function pushParkedWork(store: BacklogStore, remote: Remote): Promise<string[]> {
+export async function pushParkedWork(visit: Visit): Promise<string[]> {
+  const { store, remote } = visit;
   const named = new Set(withParkedWork(store).map(({ parkedWork }) => parkedWork));
   const works = (await listParked(store.paths)).filter(({ ref }) => named.has(ref));
   const { commits } = await listRefs(remote, [PARKED]);
   for (const { ref, commit } of works) {
-    if (commits.get(ref) !== commit) await pushCommit(remote, commit, ref);
+    if (commits.get(ref) !== commit) await pushCommit(visit, commit, ref, commits.get(ref));
   }
   return works.map(({ ref }) => ref);
 }
 
 /** Fetches the work that items name and this clone lacks. Gives the ids of those items. */
 export async function fetchParkedWork(store: BacklogStore, destination: Destination) {
-  const remote = await openRemote(
-    requireCheckout(store.paths).top,
-    destination.remote,
-    destination,
-  );
+  const remote = await openRemote(store.paths, destination);
   const present = new Set((await listParked(store.paths)).map(({ ref }) => ref));
   const lacking = withParkedWork(store).filter(({ parkedWork = "" }) => !present.has(parkedWork));
   const { commits } = await listRefs(remote, [PARKED]);

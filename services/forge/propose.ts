@@ -6,7 +6,8 @@ import { type Forge, isOpen, type PullRequest, type Wanted } from "./api/forge.t
 import { closingLines, titleOf, withReport } from "./body.ts";
 import { contains } from "./branch.ts";
 import { rememberPullRequest } from "./last-seen.ts";
-import { diverged, pushCommit } from "./transport.ts";
+import { pushCommit } from "./push.ts";
+import { diverged } from "./transport.ts";
 import type { Visit } from "./visit.ts";
 
 export interface Proposal {
@@ -42,7 +43,7 @@ export async function propose(visit: Visit, proposal: Proposal): Promise<Propose
   const isNew = !pushed || !(await contains(remote.top, pushed, commit));
   if (pushed && isNew && !(await contains(remote.top, commit, pushed)))
     throw diverged(remote, head);
-  if (isNew) await pushCommit(remote, commit, `refs/heads/${head}`);
+  if (isNew) await pushCommit(visit, commit, `refs/heads/${head}`, pushed);
 
   const text = describe(visit, report);
   if (!remote.forge) return { ...about, outcome: "pushed", body: text };

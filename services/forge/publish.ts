@@ -4,8 +4,9 @@ import { isOpen } from "./api/forge.ts";
 import { contains } from "./branch.ts";
 import { pushParkedWork } from "./parked-work.ts";
 import { type Proposed, propose } from "./propose.ts";
+import type { Destination } from "./remote.ts";
 import { proposeParts } from "./split/propose-parts.ts";
-import { type Destination, pullRequestOf, visitRemote } from "./visit.ts";
+import { pullRequestOf, visitRemote } from "./visit.ts";
 
 export interface PublishRequest extends Destination {
   split?: boolean;
@@ -39,12 +40,12 @@ export function publish(store: BacklogStore, request: PublishRequest): Promise<P
       );
     }
     // First, so that the remote's backlog never names work that the remote lacks.
-    const parkedRefs = request.parked ? await pushParkedWork(store, remote) : [];
+    const parkedRefs = request.parked ? await pushParkedWork(visit) : [];
 
     const isSplit = request.split || [...branch.pushed.keys()].some((name) => name !== branch.name);
     const pullRequests = isSplit ? await proposeParts(visit) : [];
     if (!isSplit || open) {
-      const report = await buildReport(paths, { store });
+      const report = await buildReport(paths, { store, base: branch.baseCommit });
       pullRequests.push(
         await propose(visit, { head: branch.name, commit: branch.commit, existing, report }),
       );

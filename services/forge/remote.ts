@@ -1,11 +1,17 @@
 import { RaufError } from "../../schemas/error.ts";
 import { git, tryGit } from "../git/git.ts";
-import { addressOf } from "./address.ts";
+import { requireCheckout } from "../landing/readiness.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 import { createClient, type Surroundings } from "./api/client.ts";
 import type { Forge } from "./api/forge.ts";
 import { gitea } from "./api/gitea.ts";
 import { github } from "./api/github.ts";
-import { findLogin, type Login, withholdTokens } from "./login.ts";
+import { findLogin, HOW_TO_LOG_IN, type Login } from "./login.ts";
+
+export interface Destination extends Surroundings {
+  remote?: string;
+  base?: string;
+}
 
 export interface Remote extends Surroundings {
   /** The checkout's top. */
@@ -18,18 +24,16 @@ export interface Remote extends Surroundings {
 
 /** The remote that `git push` would use, unless one is named. */
 export async function openRemote(
-  top: string,
-  named: string | undefined,
-  surroundings: Surroundings,
+  paths: BacklogPaths,
+  { remote: named, notify, signal }: Destination,
 ): Promise<Remote> {
-  withholdTokens();
+  const { top } = requireCheckout(paths);
   const name = await chooseRemote(top, named);
-  const address = await addressOf(await git(top, ["remote", "get-url", "--push", "--", name]));
-  const login = address && (await findLogin(address));
-  const remote = { top, name, notify: surroundings.notify, signal: surroundings.signal };
+  const login = await findLogin(await git(top, ["remote", "get-url", "--push", "--", name]));
+  const remote = { top, name, notify, signal };
   if (!login) return remote;
-  const client = createClient(login, surroundings);
-  const forge = login.kind === "github" ? github(client, login, surroundings) : gitea(client);
+  const client = createClient(login, remote);
+  const forge = login.kind === "github" ? github(client, login, remote) : gitea(client);
   return { ...remote, login, forge };
 }
 
@@ -40,9 +44,6 @@ export function requireForge({ name, forge }: Remote): Forge {
     `The remote ${name} is not a forge that rauf has a login for. ${HOW_TO_LOG_IN}`,
   );
 }
-
-export const HOW_TO_LOG_IN =
-  "For Gitea or Forgejo, set GITEA_SERVER_URL and GITEA_TOKEN. For GitHub Enterprise, run: gh auth login";
 
 async function chooseRemote(top: string, named: string | undefined): Promise<string> {
   const remotes = (await git(top, ["remote"])).split("\n").filter(Boolean);

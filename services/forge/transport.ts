@@ -1,7 +1,9 @@
 import { RaufError } from "../../schemas/error.ts";
 import { plain, shellWord, tailOf } from "../../schemas/text.ts";
 import { type GitResult, tryGit } from "../git/git.ts";
+import { NO_HOOKS } from "../git/trees.ts";
 import { redactor } from "../system/secrets.ts";
+import { HOW_TO_LOG_IN, type Login } from "./login.ts";
 import type { Remote } from "./remote.ts";
 
 /** From curl and ssh, whose messages are not translated. */
@@ -28,38 +30,18 @@ export async function listRefs(remote: Remote, patterns: string[]) {
   };
 }
 
-export async function fetchRefs(
-  remote: Remote,
-  refspecs: string[],
-  ...flags: string[]
-): Promise<void> {
+export async function fetchRefs(remote: Remote, refspecs: string[]): Promise<void> {
   const only = ["--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
   const result = await talk(remote, [
+    ...NO_HOOKS,
     "fetch",
     "--quiet",
     ...only,
-    ...flags,
     "--",
     remote.name,
     ...refspecs,
   ]);
   if (!result.ok) throw failure(remote, `Could not fetch from ${remote.name}`, result);
-}
-
-/** The only push. It names one commit and one ref, so no setting can add a ref to it or force it. */
-export async function pushCommit(remote: Remote, commit: string, ref: string): Promise<void> {
-  const result = await talk(remote, [
-    "push",
-    "--porcelain",
-    "--no-follow-tags",
-    "--",
-    remote.name,
-    `${commit}:${ref}`,
-  ]);
-  if (result.ok) return;
-  const branch = ref.replace(/^refs\/heads\//, "");
-  if (result.stdout.includes("[rejected]")) throw diverged(remote, branch);
-  throw failure(remote, `Could not push ${branch} to ${remote.name}`, result);
 }
 
 export function diverged({ name }: Remote, branch: string): RaufError {
@@ -73,22 +55,31 @@ export function diverged({ name }: Remote, branch: string): RaufError {
  * A token from a variable also serves git, for its own server only. The user's credential helpers
  * are off for that server, or they would store it.
  */
-function talk({ top, login, signal }: Remote, args: string[]): Promise<GitResult> {
-  if (!login?.variable) return tryGit(top, args, { signal });
+export function talk({ top, login, signal }: Remote, args: string[], input?: string) {
+  if (!login?.variable) return tryGit(top, args, { signal, input });
   const helper = `credential.${new URL(login.server).origin}.helper`;
   const settings = ["-c", `${helper}=`, "-c", `${helper}=${CREDENTIAL_HELPER}`];
-  return tryGit(top, [...settings, ...args], { signal, env: { RAUF_FORGE_TOKEN: login.token } });
+  return tryGit(top, [...settings, ...args], {
+    signal,
+    input,
+    env: { RAUF_FORGE_TOKEN: login.token },
+  });
 }
 
-function failure({ login }: Remote, what: string, { stdout, stderr }: GitResult): RaufError {
+export function failure({ login }: Remote, what: string, { stdout, stderr }: GitResult): RaufError {
   const said = redactor(login && [login.token])(plain(`${stderr}${stdout}`.trim()));
-  const next =
-    login?.variable && /authentication failed/i.test(said)
-      ? `The token in ${login.variable} may have expired. Set a new one`
-      : "Put that right";
+  const wantsLogin = /authentication failed|could not read username/i.test(said);
+  const next = wantsLogin ? loginAdvice(login) : "Correct that, and run the command again.";
   return new RaufError(
     "GIT_FAILED",
-    `${what}:\n${tailOf(said, 2000)}\n${next}, and run the command again.`,
+    `${what}:\n${tailOf(said, 2000)}\n${next}`,
     UNREACHABLE.test(said) ? { retryInMs: 0 } : undefined,
   );
+}
+
+function loginAdvice(login: Login | undefined): string {
+  if (!login) return `git has no login for it. ${HOW_TO_LOG_IN}`;
+  return login.variable
+    ? `The token in ${login.variable} may have expired. Set a new one, and run the command again.`
+    : "git does not have the login of gh. Run: gh auth setup-git";
 }

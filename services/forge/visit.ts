@@ -1,21 +1,14 @@
 import { RaufError } from "../../schemas/error.ts";
 import type { BacklogStore } from "../backlog/store.ts";
 import { tryGit } from "../git/git.ts";
-import { requireCheckout } from "../landing/readiness.ts";
 import { tryLock, unlock } from "../process/file-lock.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { pullRequestLock } from "../store/pull-requests.ts";
-import type { Surroundings } from "./api/client.ts";
 import { isOpen, type PullRequest } from "./api/forge.ts";
 import { type Branch, readBranch } from "./branch.ts";
 import { rememberPullRequest } from "./last-seen.ts";
-import { openRemote, type Remote } from "./remote.ts";
+import { type Destination, openRemote, type Remote } from "./remote.ts";
 import { fetchRefs } from "./transport.ts";
-
-export interface Destination extends Surroundings {
-  remote?: string;
-  base?: string;
-}
 
 /** A backlog and its branch, with what the remote had of that branch a moment ago. */
 export interface Visit {
@@ -33,7 +26,7 @@ export async function visitRemote<T>(
 ): Promise<T> {
   const { paths } = store;
   store.read();
-  const remote = await openRemote(requireCheckout(paths).top, destination.remote, destination);
+  const remote = await openRemote(paths, destination);
   const holder = tryLock(pullRequestLock(paths));
   if (holder) {
     throw new RaufError(

@@ -29,13 +29,14 @@ export function isOn(settings: Setting[], key: string): boolean {
   return /^(true|yes|on|1)$/i.test(settingOf(settings, key) ?? "");
 }
 
-/** The checkout's folder of hooks, if a commit may run any. */
-export function commitHooksOf(
-  { top, commonDir }: Checkout,
-  settings: Setting[],
-): string | undefined {
+export function hooksFolderOf({ top, commonDir }: Checkout, settings: Setting[]): string {
   const named = settingOf(settings, "core.hookspath")?.replace(/^~(?=\/)/, process.env.HOME ?? "");
-  const folder = named === undefined ? path.join(commonDir, "hooks") : path.resolve(top, named);
+  return named === undefined ? path.join(commonDir, "hooks") : path.resolve(top, named);
+}
+
+/** The checkout's folder of hooks, if a commit may run any. */
+export function commitHooksOf(checkout: Checkout, settings: Setting[]): string | undefined {
+  const folder = hooksFolderOf(checkout, settings);
   const hasFiles = listDirectory(folder).some((name) =>
     /^(pre-commit|prepare-commit-msg|commit-msg|post-commit)$/.test(name),
   );

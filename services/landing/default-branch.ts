@@ -16,22 +16,24 @@ export async function defaultBranches({ top }: Checkout): Promise<string[]> {
   return [...USUAL_NAMES, ...named];
 }
 
-/** Where the checkout's branch left a default branch. Absent if it has no commit of its own. */
+/** Where the checkout's branch left `base`, or else a default branch. Absent if it has no commit of its own. */
 export async function branchStart(
   checkout: Checkout,
+  base?: string,
 ): Promise<{ commit: string; time: number } | undefined> {
   const names = await defaultBranches(checkout);
   const refs = names.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/*/${name}`]);
-  const tips = await git(checkout.top, ["for-each-ref", "--format=%(objectname)", ...refs]);
-  const base = await tryGit(checkout.top, ["merge-base", "HEAD", ...tips.split("\n")]);
-  if (!base.ok || base.stdout === (await git(checkout.top, ["rev-parse", "HEAD"])))
+  const tips =
+    base ?? (await git(checkout.top, ["for-each-ref", "--format=%(objectname)", ...refs]));
+  const start = await tryGit(checkout.top, ["merge-base", "HEAD", ...tips.split("\n")]);
+  if (!start.ok || start.stdout === (await git(checkout.top, ["rev-parse", "HEAD"])))
     return undefined;
   const seconds = await git(checkout.top, [
     "log",
     "-1",
     "--no-show-signature",
     "--format=%ct",
-    base.stdout,
+    start.stdout,
   ]);
-  return { commit: base.stdout, time: Number(seconds) * 1000 };
+  return { commit: start.stdout, time: Number(seconds) * 1000 };
 }

@@ -2,7 +2,7 @@ import { describeFailure } from "../../machines/item/failure.ts";
 import type { Backlog, Item } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
 import { settleTemplate } from "../attempt/message-style.ts";
-import { siteOf } from "../attempt/site.ts";
+import { siteOf, usersSecrets } from "../attempt/site.ts";
 import { verifyCommit } from "../attempt/verify-commit.ts";
 import { withTrailers } from "../backlog/trailers.ts";
 import { tryGit } from "../git/git.ts";
@@ -10,7 +10,7 @@ import { statusOf } from "../git/status.ts";
 import { setRef } from "../git/trees.ts";
 import { revertMessage } from "../landing/commit-message.ts";
 import { landCommit } from "../landing/land-commit.ts";
-import { notReady } from "../landing/readiness.ts";
+import { notReady, requireCheckout } from "../landing/readiness.ts";
 import { resolveOptions } from "../run/options.ts";
 import { ownPaths } from "../store/own-paths.ts";
 import { newWorkRef } from "../store/parked.ts";
@@ -34,7 +34,8 @@ export async function landRevert(paths: BacklogPaths, { item, commits, rejected,
   const { id: itemId, title } = item;
   const marker = requireMarker(paths);
   const options = resolveOptions(marker, {}, []);
-  const site = siteOf(paths, marker, options);
+  const secrets = await usersSecrets(requireCheckout(paths));
+  const site = siteOf(paths, marker, options, { secrets });
   const { top } = site.checkout;
   const { head: onto = "", branch = "" } = await statusOf(top);
   const isIgnored = (await tryGit(top, ["check-ignore", "--quiet", "--", ownPaths(paths).backlog]))

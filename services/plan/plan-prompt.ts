@@ -62,7 +62,7 @@ If no plan can be made, write no file and end with a line that has RAUF_BLOCKED:
     open.length > 0 && `## Already in the backlog\n\nDo not repeat these.\n\n${index.join("\n")}`,
     goal && `## The goal\n\n${goal}`,
     spec && `## The specification${spec.reference ? ` (${spec.reference})` : ""}\n\n${spec.text}`,
-    fault && `## Your last answer was refused\n\n${fault}\n\nPut that right in ${PLAN_FILE}.`,
+    fault && `## Your last answer was refused\n\n${fault}\n\nCorrect that in ${PLAN_FILE}.`,
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }

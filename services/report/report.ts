@@ -27,20 +27,22 @@ interface ReportOptions {
   lastRun?: boolean;
   /** Also lists the items that were done before this branch began, or on another. */
   everyItem?: boolean;
+  /** The commit that the branch is to be merged into, if not a default branch's. */
+  base?: string;
   store?: BacklogStore;
 }
 
 /** git and the backlog say what is done, and the event logs what it took. */
 export async function buildReport(
   paths: BacklogPaths,
-  { lastRun, everyItem, store = new BacklogStore(paths) }: ReportOptions = {},
+  { lastRun, everyItem, base, store = new BacklogStore(paths) }: ReportOptions = {},
 ): Promise<Report> {
   const { status, verdicts, commits: known, read } = await branchStatus(store);
   const backlog = read();
   const standings = explainUnfinished(paths, backlog.items, status.elsewhere);
   const [parked, isFromBefore] = await Promise.all([
     standings.size > 0 ? listParked(paths) : [],
-    everyItem ? () => false : fromBeforeTest(paths, backlog.items),
+    everyItem ? () => false : fromBeforeTest(paths, backlog.items, base),
   ]);
   const here = everyItem ? backlog.items : withoutElsewhere(backlog.items, verdicts);
   const items = here.filter((item) => item.status !== "done" || !isFromBefore(item));
@@ -90,9 +92,9 @@ export async function buildReport(
   };
 }
 
-/** Gives a test of whether an item was done before the checkout's branch left a default branch. */
-async function fromBeforeTest(paths: BacklogPaths, items: Item[]) {
-  const start = paths.checkout && (await branchStart(paths.checkout));
+/** Gives a test of whether an item was done before the checkout's branch left its base. */
+async function fromBeforeTest(paths: BacklogPaths, items: Item[], base?: string) {
+  const start = paths.checkout && (await branchStart(paths.checkout, base));
   const since = start ? await readItemCommits(paths, items, [`${start.commit}..HEAD`]) : [];
   const landedSince = new Set(since.map(({ itemId }) => itemId));
   return ({ id, completedAt }: Pick<Item, "id" | "completedAt">) =>

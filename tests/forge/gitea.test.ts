@@ -256,3 +256,31 @@ test("a branch whose name is used again gets one pull request for each time", as
     ]);
   }
 });
+
+test("a pull request reports and closes all that its base lacks, also from before the branch", async () => {
+  const project = await projectOnGitea({ items: [], agent: APPENDING });
+  const { api } = project;
+  const label = await api("POST /labels", { name: "rauf", color: "#ffffff" });
+  project.git("push", "--quiet", project.withLogin, "main:refs/heads/release");
+  for (const [title, where] of [
+    ["On main", ["--force"]],
+    ["On the branch", []],
+  ] as const) {
+    await api("POST /issues", { title, labels: [label.id] });
+    await succeed(project, "backlog", "import", "--issues", "rauf");
+    await succeed(project, "loop", "run", ...where);
+  }
+  await succeed(project, "pr", "--yes", "--base", "release");
+  expect((await api("GET /pulls/3")).body).toContain("Closes #1\nCloses #2");
+});
+
+test("the pre-push hook never has the token that git pushes with", async () => {
+  const project = await projectOnGitea();
+  await succeed(project, "loop", "run");
+  for (const hook of ["pre-push", "reference-transaction"])
+    project.hook(hook, 'env >> "$SCRATCH/hook-env"');
+  await succeed(project, "pr", "--yes");
+  const seen = project.read(path.join(project.scratch, "hook-env"));
+  expect(seen).toContain("RAUF_ITEM_ID=pr");
+  expect(seen).not.toContain(project.tokens.owner);
+});

@@ -5,7 +5,7 @@ import { groupBy } from "../../../services/system/group-by.ts";
 import { oneLine, plain, plural, someOf } from "../../../schemas/text.ts";
 import type { Proposed } from "../../../services/forge/propose.ts";
 import type { Published } from "../../../services/forge/publish.ts";
-import { HOW_TO_LOG_IN } from "../../../services/forge/remote.ts";
+import { HOW_TO_LOG_IN } from "../../../services/forge/login.ts";
 import type { Output } from "../../terminal/output.ts";
 
 /** Notices go to stderr, each once however often a watch comes upon it. */

@@ -1,0 +1,35 @@
+import path from "node:path";
+import { NO_HOOKS } from "../git/trees.ts";
+import { requireCheckout } from "../landing/readiness.ts";
+import { listDirectory } from "../system/files.ts";
+import { runPrePushHook } from "./pre-push.ts";
+import { diverged, failure, talk } from "./transport.ts";
+import type { Visit } from "./visit.ts";
+
+/**
+ * The only push. It names one commit and one ref, so no setting can add a ref to it or force it.
+ * `before` is the commit that the remote has for the ref.
+ */
+export async function pushCommit(
+  visit: Visit,
+  commit: string,
+  ref: string,
+  before = "0".repeat(commit.length),
+): Promise<void> {
+  const { paths, remote } = visit;
+  const name = ref.replace(/^refs\/heads\//, "");
+  const update = `${ref} ${commit} ${ref} ${before}\n`;
+  await runPrePushHook(visit, update);
+
+  // Git LFS uploads from that hook, but has no remote in a workspace.
+  if (listDirectory(path.join(requireCheckout(paths).commonDir, "lfs/objects")).length > 0) {
+    const upload = await talk(remote, ["lfs", "pre-push", "--", remote.name], update);
+    if (!upload.ok) throw failure(remote, `Could not upload the LFS files of ${name}`, upload);
+  }
+
+  const push = ["push", "--porcelain", "--no-verify", "--no-follow-tags"];
+  const result = await talk(remote, [...NO_HOOKS, ...push, "--", remote.name, `${commit}:${ref}`]);
+  if (result.ok) return;
+  if (result.stdout.includes("[rejected]")) throw diverged(remote, name);
+  throw failure(remote, `Could not push ${name} to ${remote.name}`, result);
+}
