@@ -4,8 +4,8 @@ import { savedFlags } from "../run/options.ts";
 import type { NotResumed, RunRequest } from "../run/run-request.ts";
 import type { Surroundings } from "./api/client.ts";
 import { publish, type Published } from "./publish.ts";
+import { checkPushLogin } from "./push.ts";
 import { openRemote } from "./remote.ts";
-import { listRefs } from "./transport.ts";
 
 type PublishRun = (result: LoopResult | NotResumed) => Promise<Published | undefined>;
 
@@ -20,7 +20,7 @@ export async function preparePublishing(
   if (!(flags.pr ?? (verb === "resume" && savedFlags(paths).pr))) return async () => undefined;
   const remote = await openRemote(paths, surroundings);
   await remote.forge?.checkLogin();
-  await listRefs(remote, []);
+  await checkPushLogin(remote);
   return async (result) => {
     const isUnwanted = "started" in result ? result.reason === "loop_is_live" : result.cancelled;
     return isUnwanted ? undefined : publish(new BacklogStore(paths), surroundings);

@@ -3,8 +3,11 @@ import { NO_HOOKS } from "../git/trees.ts";
 import { requireCheckout } from "../landing/readiness.ts";
 import { listDirectory } from "../system/files.ts";
 import { runPrePushHook } from "./pre-push.ts";
+import type { Remote } from "./remote.ts";
 import { diverged, failure, talk } from "./transport.ts";
 import type { Visit } from "./visit.ts";
+
+const PUSH = [...NO_HOOKS, "push", "--porcelain", "--no-verify", "--no-follow-tags"];
 
 /**
  * The only push. It names one commit and one ref, so no setting can add a ref to it or force it.
@@ -27,9 +30,15 @@ export async function pushCommit(
     if (!upload.ok) throw failure(remote, `Could not upload the LFS files of ${name}`, upload);
   }
 
-  const push = ["push", "--porcelain", "--no-verify", "--no-follow-tags"];
-  const result = await talk(remote, [...NO_HOOKS, ...push, "--", remote.name, `${commit}:${ref}`]);
+  const result = await talk(remote, [...PUSH, "--", remote.name, `${commit}:${ref}`]);
   if (result.ok) return;
   if (result.stdout.includes("[rejected]")) throw diverged(remote, name);
   throw failure(remote, `Could not push ${name} to ${remote.name}`, result);
+}
+
+/** Anyone can read a public repository, so only a push shows whether the login may write. This one sends nothing. */
+export async function checkPushLogin(remote: Remote): Promise<void> {
+  const refspec = "HEAD:refs/heads/rauf-login-check";
+  const result = await talk(remote, [...PUSH, "--dry-run", "--", remote.name, refspec]);
+  if (!result.ok) throw failure(remote, `${remote.name} would not take a push`, result);
 }

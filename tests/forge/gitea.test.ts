@@ -58,6 +58,11 @@ test("issues become a pull request that answers its review, and whose merge clos
   // Gitea's timeline has each reference, with what it does.
   const references = (await api("GET /issues/3/timeline")) ?? [];
   expect(references.filter(({ ref_action }) => ref_action === "closes")).toEqual([]);
+  expect(project.git("log", "--format=%s")).toContain("which closes (#3)");
+  await until(async () =>
+    (await api("GET /issues/3/timeline")).some(({ type }) => type === "commit_ref"),
+  );
+  expect(await stateOf(3)).toBe("open");
   expect((await succeed(project, "pr")).pullRequests).toMatchObject([
     { outcome: "unchanged", state: "merged" },
   ]);
@@ -272,6 +277,15 @@ test("a pull request reports and closes all that its base lacks, also from befor
   }
   await succeed(project, "pr", "--yes", "--base", "release");
   expect((await api("GET /pulls/3")).body).toContain("Closes #1\nCloses #2");
+});
+
+test("a run that could read the repository but not push is refused before its first agent", async () => {
+  const project = await projectOnGitea();
+  const run = async (env: object) =>
+    (await project.start(["loop", "run", "--pr"], { env }).finished).stderr;
+  expect(await run({ GITEA_TOKEN: project.tokens.reader })).toContain("may not write");
+  expect(await run({ GITEA_SERVER_URL: "" })).toContain("set GITEA_SERVER_URL and GITEA_TOKEN");
+  expect(project.spawns()).toEqual([]);
 });
 
 test("the pre-push hook never has the token that git pushes with", async () => {

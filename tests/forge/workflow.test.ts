@@ -4,6 +4,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { RAUF } from "../support/project.ts";
+import { findTool } from "../support/system-tools.ts";
 import { projectOnGitea } from "./gitea.ts";
 import { program } from "./install.ts";
 
@@ -26,6 +27,7 @@ test("its steps carry a question and parked edits from one clone to the next", a
   const label = await project.api("POST /labels", { name: "rauf", color: "#ffffff" });
   await project.api("POST /issues", { title: "Paint it", labels: [label.id] });
   fs.symlinkSync(RAUF, path.join(project.bin, "rauf"));
+  fs.symlinkSync(findTool("bwrap")!, path.join(project.bin, "bwrap"));
   const { GITEA_TOKEN, ...withoutToken } = project.env;
 
   async function night(name: string, inputs = { ITEM: "", ANSWER: "" }) {

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { Octokit } from "@octokit/core";
 import * as z from "zod";
+import { firstOf, timeLimit } from "../../agent/abort-signals.ts";
 import type { Login } from "../login.ts";
 import { ForgeError } from "./forge-error.ts";
 
@@ -25,8 +26,7 @@ export function createClient(login: Login, { notify, signal }: Surroundings) {
   async function patiently<T>(what: string, call: (signal: AbortSignal) => Promise<T>) {
     for (let tries = 1; ; tries++) {
       try {
-        const timeout = AbortSignal.timeout(TIME_LIMIT_MS);
-        return await call(signal ? AbortSignal.any([signal, timeout]) : timeout);
+        return await call(firstOf(timeLimit(TIME_LIMIT_MS), signal));
       } catch (cause) {
         signal?.throwIfAborted();
         const error = new ForgeError(login, what, cause);

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { RaufError } from "../../../schemas/error.ts";
 import { groupBy } from "../../system/group-by.ts";
 import type { Client } from "./client.ts";
 import * as common from "./common.ts";
@@ -8,7 +9,7 @@ import type { Comment, Forge, PullRequest } from "./forge.ts";
 /** Gitea and Forgejo. A draft is a pull request whose title starts with `WIP:`. */
 export function gitea(client: Client): Forge {
   return {
-    checkLogin: () => client.request("GET ", z.object({ id: z.int() })),
+    checkLogin: () => checkLogin(client),
     findPullRequest: (branch, base) => findPullRequest(client, branch, base),
     openPullRequest: ({ draft, title, ...rest }) =>
       common.create(client, { ...rest, title: titled(title, draft) }),
@@ -22,6 +23,17 @@ export function gitea(client: Client): Forge {
       isAssignableWriter(client, user),
     issues: (label) => common.issuesWith(client, label),
   };
+}
+
+/** Gitea lets a reader begin a push, so a trial one shows nothing. */
+async function checkLogin(client: Client): Promise<void> {
+  const schema = z.object({ html_url: z.string(), permissions: z.object({ push: z.boolean() }) });
+  const { html_url: url, permissions } = await client.request("GET ", schema);
+  if (permissions.push) return;
+  throw new RaufError(
+    "USAGE_ERROR",
+    `The token's user may not write to ${url}. Use the token of one who may.`,
+  );
 }
 
 async function findPullRequest(client: Client, branch: string, base: string) {
