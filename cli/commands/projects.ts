@@ -24,12 +24,12 @@ export const projectsCommands = [
     name: "projects status",
     describe: "Show the state of each backlog of those projects",
     async handler(args, out) {
-      const { discoverProjects, projectsRoot, projectStatus } =
+      const { projectFolders, projectsRoot, projectStatus } =
         await import("../../services/report/projects.ts");
       const { backlogText } = await import("../view/status-text.ts");
       const { stateLabel } = await import("../view/tones.ts");
       const root = projectsRoot(args.root);
-      const projects = await Promise.all(discoverProjects(root).map(projectStatus));
+      const projects = await Promise.all(projectFolders(root).map(projectStatus));
       const rows = projects.flatMap(({ id, backlogs }) =>
         backlogs.length === 0
           ? [[oneLine(id), "-", "-", "no backlog"]]

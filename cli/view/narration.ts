@@ -36,6 +36,8 @@ const MARKS = new Map<LoopEvent["type"], [string, Tone]>([
   ["loop_error", ["●", "danger"]],
 ]);
 
+export const NARRATED_TYPES = [...MARKS.keys()];
+
 /** The lines that an event leaves on the screen. */
 export function narrate(event: LoopEvent, colors: Colors, verbose = false): string[] {
   if (!verbose && !MARKS.has(event.type)) return [];

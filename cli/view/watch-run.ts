@@ -5,6 +5,7 @@ import { followLines } from "../../services/events/follow-lines.ts";
 import { buildReport } from "../../services/report/report.ts";
 import { RunLog } from "../../services/events/run-log.ts";
 import type { Output } from "../terminal/output.ts";
+import { NARRATED_TYPES } from "./narration.ts";
 import { summaryText } from "./report-text.ts";
 import { openRunView } from "./run-view.ts";
 
@@ -17,9 +18,11 @@ export async function watchRun(paths: BacklogPaths, out: Output, verbose = false
   const sinceSeq = verbose
     ? 0
     : Math.max(0, (lastRecord(paths.eventsLog)?.seq ?? 0) - RECENT_EVENTS);
+  // Only a terminal has the panel, which follows each attempt.
+  const types = out.terminal ? RunLog.types : NARRATED_TYPES;
   const earlier: LoopEvent[] = [];
   try {
-    readEvents(paths.eventsLog, { types: RunLog.types }, (event) => {
+    readEvents(paths.eventsLog, { types }, (event) => {
       if (event.seq >= sinceSeq) return false;
       earlier.push(event);
       return true;

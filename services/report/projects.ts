@@ -39,7 +39,7 @@ export function projectFolders(root: string): string[] {
 }
 
 export function discoverProjects(root: string): DiscoveredProject[] {
-  return projectFolders(root).map(describe);
+  return projectFolders(root).map((folder) => describe(folder));
 }
 
 /** Every backlog of a project, its default one first. */
@@ -61,10 +61,12 @@ export function findBacklogRoots(projectPath: string): BacklogPaths[] {
 }
 
 /** A project with the status of each of its backlogs, named as `--backlog` takes them. */
-export async function projectStatus({ marker: _marker, ...project }: DiscoveredProject) {
-  const backlogs = findBacklogRoots(project.path).map(async (paths) => ({
-    backlog: path.relative(paths.projectPath, paths.root) || ".",
-    status: (await branchStatus(new BacklogStore(paths))).status,
+export async function projectStatus(folder: string) {
+  const stores = findBacklogRoots(folder).map((paths) => new BacklogStore(paths));
+  const { marker: _marker, ...project } = describe(folder, stores);
+  const backlogs = stores.map(async (store) => ({
+    backlog: path.relative(folder, store.paths.root) || ".",
+    status: (await branchStatus(store)).status,
   }));
   return { ...project, backlogs: await Promise.all(backlogs) };
 }
@@ -75,13 +77,14 @@ function isShown(folder: string): boolean {
 }
 
 /** One broken project must not hide the others. */
-function describe(folder: string): DiscoveredProject {
+function describe(folder: string, open: BacklogStore[] = []): DiscoveredProject {
   const id = path.basename(folder);
   const project: DiscoveredProject = { id, path: folder, name: id };
   try {
     const paths = resolvePaths(folder);
     project.marker = requireMarker(paths);
-    if (existsSync(paths.backlog)) project.name = new BacklogStore(paths).read().project || id;
+    const store = open.find((one) => one.paths.root === paths.root) ?? new BacklogStore(paths);
+    if (existsSync(paths.backlog)) project.name = store.read().project || id;
   } catch (error) {
     project.error = messageOf(error);
   }
