@@ -1,9 +1,8 @@
 import * as fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { createClone, expectToWork } from "./support.ts";
-
-type Clone = ReturnType<typeof createClone>;
+import { expectLibraryToWork } from "./library.ts";
+import { type Clone, createClone, expectToWork } from "./support.ts";
 
 /** Installs into a project and globally, and gives the two commands. */
 async function installBothWays(clone: Clone, source: string, ...globalFlags: string[]) {
@@ -19,7 +18,7 @@ async function installBothWays(clone: Clone, source: string, ...globalFlags: str
   return [path.join(app, "node_modules/.bin/rauf"), path.join(prefix, "bin/rauf")];
 }
 
-test("the tarball holds all that it needs, and runs outside the checkout", async () => {
+test("the tarball holds all that it needs, and runs outside the checkout, as a command and as a library", async () => {
   const clone = createClone();
   const { stdout } = await clone.run("npm", [
     "pack",
@@ -42,6 +41,8 @@ test("the tarball holds all that it needs, and runs outside the checkout", async
   }
   expect(clone.readJson(`${installed}/schemas/backlog.schema.json`).required).toContain("items");
   expect(clone.readJson(`${installed}/package.json`).dependencies).toBeUndefined();
+  expect(clone.exists("../app/node_modules/@temporalio")).toBe(false);
+  await expectLibraryToWork(clone, path.join(clone.scratch, "app"));
 });
 
 test("a git URL installs, and runs outside the checkout", async () => {

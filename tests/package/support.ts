@@ -8,6 +8,8 @@ import { clientFor } from "../support/server.ts";
 
 const ROOT = path.resolve(import.meta.dirname, "../..");
 
+export type Clone = ReturnType<typeof createClone>;
+
 /** A bare clone of this working tree, as it is now, in a sandbox that has npm and its settings. */
 export function createClone() {
   const sandbox = createSandbox("rauf");
@@ -27,7 +29,13 @@ export function createClone() {
   // How to reach the registry, and nothing else of this machine.
   const forNpm = /^npm_config_(?!local_prefix|prefix|global_prefix)|_proxy$|^NODE_EXTRA_CA_CERTS$/i;
   const inherited = Object.entries(process.env).filter(([name]) => forNpm.test(name));
-  const env = { ...Object.fromEntries(inherited), ...sandbox.env, TMPDIR: sandbox.scratch };
+  const quick = { npm_config_prefer_offline: "true", npm_config_audit: "false" };
+  const env = {
+    ...Object.fromEntries(inherited),
+    ...quick,
+    ...sandbox.env,
+    TMPDIR: sandbox.scratch,
+  };
   const run = (binary: string, args: string[], cwd = sandbox.dir, more = {}) =>
     execa(binary, args, { cwd, env: { ...env, ...more }, extendEnv: false, stdin: "ignore" });
   return { ...sandbox, run };

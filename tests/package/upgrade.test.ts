@@ -3,17 +3,14 @@ import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { item, parseLines } from "../support/project.ts";
 import { createOldProject, HANG, SECRET } from "../upgrade/old-project.ts";
-import { build, buildRelease1 } from "../upgrade/release-1.ts";
+import { buildRelease1 } from "../upgrade/release-1.ts";
 
 type Project = ReturnType<typeof createOldProject>;
 
 const WRITE = 'echo "$ID" > "$ID.txt"';
 const PARALLEL = ["--parallel", "2"];
 
-beforeAll(() => {
-  buildRelease1();
-  build();
-});
+beforeAll(buildRelease1);
 
 async function succeed(project: Project, ...args: string[]) {
   const result = await project.rauf(...args);

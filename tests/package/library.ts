@@ -1,19 +1,13 @@
 import * as fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { createProject, item } from "../support/project.ts";
-import { createClone } from "./support.ts";
+import type { Clone } from "./support.ts";
 
 const tool = (name: string) => path.resolve(import.meta.dirname, "../../node_modules", name);
 
-test("a program type-checks against the tarball, and holds two runs of its own provider", async () => {
-  const clone = createClone();
-  const app = path.join(clone.scratch, "app");
-  const packed = await clone.run("npm", ["pack", "--silent", "--pack-destination", clone.scratch]);
-  clone.write(path.join(app, "package.json"), { private: true });
-  await clone.run("npm", ["install", path.join(clone.scratch, packed.stdout)], app);
-  fs.rmSync(clone.dir, { recursive: true });
-
+/** A program type-checks against the rauf that `app` has installed, and holds two runs of its own provider. */
+export async function expectLibraryToWork(clone: Clone, app: string) {
   fs.copyFileSync(path.join(import.meta.dirname, "consumer/main.mts"), path.join(app, "main.mts"));
   const compilerOptions = {
     strict: true,
@@ -38,4 +32,4 @@ test("a program type-checks against the tarball, and holds two runs of its own p
   });
   expect([first.landed(), second.landed()]).toEqual([["001", "002"], []]);
   expect(first.read("002.txt")).toBe("done\n");
-});
+}
