@@ -8,6 +8,7 @@ import { buildRelease1 } from "../upgrade/release-1.ts";
 type Project = ReturnType<typeof createOldProject>;
 
 const WRITE = 'echo "$ID" > "$ID.txt"';
+const SECOND = ["--backlog", "specs/second"];
 const PARALLEL = ["--parallel", "2"];
 
 beforeAll(buildRelease1);
@@ -29,6 +30,18 @@ function expectUpgraded(project: Project, status = "") {
   expect(inGit.filter((name) => /slots|kept|staged|upgrade|progress-/.test(name))).toEqual([]);
   const pools = path.join(project.home, ".rauf/worktrees");
   expect(project.exists(pools) ? readdirSync(pools) : []).toEqual([]);
+}
+
+function withSubmodule(options: Parameters<typeof createOldProject>[0]) {
+  const project = createOldProject(options);
+  const library = path.join(project.scratch, "library");
+  project.write(`${library}/lib.txt`, "one\n");
+  project.git("init", "--quiet", library);
+  project.git("-C", library, "add", "lib.txt");
+  project.git("-C", library, "commit", "--quiet", "--message", "Start");
+  project.git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", library, "lib");
+  project.commitAll("Add the library");
+  return project;
 }
 
 const setAside = (project: Project) => project.git("show", ...project.refs("set-aside"));
@@ -118,6 +131,17 @@ describe("a run of release 1.0 that ended", () => {
     expectUpgraded(project);
   });
 
+  test("keeps a landed commit of a submodule that only its worktree had", async () => {
+    const project = withSubmodule({
+      agent: "echo two > lib/lib.txt; git -C lib commit -qam Two; echo RAUF_DONE",
+    });
+    await project.runOld(...PARALLEL);
+    const landed = project.git("rev-parse", "HEAD:lib");
+    expect(() => project.git("-C", "lib", "cat-file", "-e", landed)).toThrow();
+    await succeed(project, "reset", ".");
+    expect(project.git("-C", "lib", "show", `${landed}:lib.txt`)).toBe("two");
+  });
+
   test("leaves no worktree behind when rauf is uninstalled", async () => {
     const project = createOldProject();
     await project.runOld(...PARALLEL);
@@ -176,6 +200,69 @@ describe.each([
     expect(project.parkedFiles("001")).toEqual(["app.txt"]);
     expect(project.git("log", "--all", "--patch")).not.toMatch(new RegExp(`${SECRET}|"claim"`));
     expectUpgraded(project);
+  });
+
+  test("on a second backlog, is continued only as that one", async () => {
+    const items = [item("001", { title: "Of the second" })];
+    const project = createOldProject({
+      files: { "specs/second/backlog.json": { project: "second", description: "", items } },
+      agent: `if grep -q "Of the second" "$PROMPT"; then [ $N = 2 ] && echo half > half.txt; ${HANG}
+        elif [ $N = 1 ]; then echo first > first.txt; echo "RAUF_BLOCKED: later"; exit; fi
+        echo RAUF_DONE`,
+    });
+    await project.runOld();
+    await project.killOld(...SECOND, ...flags);
+    expect(await project.rauf("resume", ".", "--retry-blocked")).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/rauf resume .*--backlog specs\/second/),
+    });
+    const changed = () => project.git("show", "--name-only", "--format=", "--", "*.txt");
+
+    await succeed(project, "resume", ".", ...SECOND);
+    expect(project.git("log", "--name-only", "--format=", "main..", "--", "*.txt")).toBe(
+      "half.txt",
+    );
+    expect(project.readJson("specs/second/backlog.json").items[0].status).toBe("done");
+    await succeed(project, "resume", ".", "--retry-blocked");
+    expect([changed(), project.refs()]).toEqual(["first.txt", []]);
+    expectUpgraded(project);
+  });
+
+  test("beside a submodule goes on, and leaves that alone", async () => {
+    const project = withSubmodule({ agent: `cp lib/lib.txt "$N.txt"; ${HANG}; echo RAUF_DONE` });
+    await project.killOld(...flags);
+    await succeed(project, "resume", ".");
+    expect([project.filesOf("001"), project.read("lib/lib.txt")]).toEqual([
+      ["1.txt", "2.txt"],
+      "one\n",
+    ]);
+    expectUpgraded(project);
+  });
+
+  test.each(["the agent", "verify"])(
+    "during %s lands a commit that was made in a submodule",
+    async (stage) => {
+      const project = withSubmodule({
+        agent: `if [ $N = 1 ]; then echo two > lib/lib.txt; git -C lib commit -qam Two; fi
+          ${stage === "verify" ? "" : HANG}
+          echo RAUF_DONE`,
+        verify: HANG,
+      });
+      await project.killOld(...flags);
+      await succeed(project, "resume", ".");
+      const commit = project.git("rev-parse", "HEAD:lib");
+      expect(project.git("-C", "lib", "show", `${commit}:lib.txt`)).toBe("two");
+      expectUpgraded(project);
+    },
+  );
+
+  test("keeps an edit in a submodule that was not committed", async () => {
+    const project = withSubmodule({ agent: `echo two > lib/lib.txt; ${WRITE}; ${HANG}` });
+    await project.killOld(...flags);
+    await succeed(project, "reset", ".");
+    const folder = /Moved lib from .* to (.*)/.exec(project.read(".rauf/rauf.log"))?.[1] ?? ".";
+    expect(project.read(`${folder}/lib/lib.txt`)).toBe("two\n");
+    expect(project.parkedFiles("001")).toEqual(["001.txt"]);
   });
 
   test("is upgraded although the upgrade is killed after each of its changes", async () => {

@@ -11,9 +11,11 @@ import { ignoredEdits } from "../../workspace/environment/edits.ts";
 import { writeRecord } from "../../workspace/environment/record.ts";
 import { type FileTree, gitOnFiles } from "../../workspace/workspace.ts";
 import type { Settling } from "../effects/run-scope.ts";
+import { commitAt } from "./history.ts";
 import { parkWork, setAside } from "./park-work.ts";
 import { type Folder, readFiles } from "./read-files.ts";
 import { backlogFilesOfFormat1, filesOfFormat1, type SlotRecord } from "./records.ts";
+import { keepSubmoduleCommits } from "./submodules.ts";
 
 /** Parks the work of an item that had a worktree, and removes that. */
 export async function emptyWorktree(scope: Settling, record: SlotRecord): Promise<void> {
@@ -58,40 +60,30 @@ async function removeWorktree(
 }
 
 async function keepUnsaved(scope: Settling, worktree: Folder, record?: SlotRecord, work?: string) {
-  const { paths, checkout } = scope;
+  const { top } = scope.checkout;
   const { directory, head = record?.base ?? "HEAD" } = worktree;
   const name = record?.itemId ?? "worktree";
   const { tree, files } = await readFiles(scope, worktree, { base: head, record });
-  // A commit that was made in the worktree is on no branch.
-  const ownCommits = await git(checkout.top, [
-    "rev-list",
-    head,
-    "--not",
-    "--branches",
-    "--remotes",
-    "--tags",
-  ]);
-  const first = ownCommits.split("\n").at(-1);
-  const base =
-    first && !record
-      ? (await tryGit(checkout.top, ["rev-parse", "--verify", `${first}^`])).stdout
-      : "";
-  const isNew = new Set(await changedPaths(checkout.top, base || head, tree, "--diff-filter=d"));
-  const unsaved = (await changedPaths(checkout.top, work ?? (base || head), tree)).filter((file) =>
-    isNew.has(file),
-  );
+  await keepSubmoduleCommits(top, directory);
+  const base = record ? head : await forkPoint(top, head);
+  const isWritten = new Set(await changedPaths(top, base, tree, "--diff-filter=d"));
+  const unlikeWork = await changedPaths(top, work ?? base, tree);
+  const unsaved = unlikeWork.filter((file) => isWritten.has(file));
   if (unsaved.length > 0) {
-    await setAside(
-      scope,
-      name,
-      { base: base || head, tree },
-      `what was unsaved in ${directory}: ${someOf(unsaved)}`,
-    );
+    const what = `what was unsaved in ${directory}: ${someOf(unsaved)}`;
+    await setAside(scope, name, { base, tree }, what);
   }
   const outside = await outsideGit(files, head);
   if (outside.length === 0) return;
-  const folder = setFilesAside(paths, name, directory, outside);
+  const folder = setFilesAside(scope.paths, name, directory, outside);
   notice(scope, `Moved ${someOf(outside)} from ${directory} to ${folder}`);
+}
+
+/** The commit before those that were made in a worktree, and so are on no branch. */
+async function forkPoint(top: string, head: string): Promise<string> {
+  const own = await git(top, ["rev-list", head, "--not", "--branches", "--remotes", "--tags"]);
+  const first = own.split("\n").at(-1);
+  return (first && (await commitAt(top, `${first}^`))) || head;
 }
 
 /** Changed submodules, and the ignored files that no tool made and that are not the checkout's. */
@@ -116,13 +108,8 @@ async function worktreesOf({ checkout }: Settling): Promise<Folder[]> {
     // git's path has no links in it, and HOME may.
     const [itsPool, slot = ""] = (readText(path.join(gitDir, "gitdir")) ?? "").split("/").slice(-3);
     if (itsPool !== path.basename(pool)) continue;
-    const { stdout } = await tryGit(checkout.top, [
-      `--git-dir=${gitDir}`,
-      "rev-parse",
-      "--quiet",
-      "--verify",
-      "HEAD",
-    ]);
+    const head = [`--git-dir=${gitDir}`, "rev-parse", "--quiet", "--verify", "HEAD"];
+    const { stdout } = await tryGit(checkout.top, head);
     found.push({ directory: path.join(pool, slot), gitDir, head: stdout || undefined });
   }
   return found;
