@@ -8,7 +8,7 @@ import {
   option,
   type Provider,
 } from "./provider.ts";
-import { byType, count, maybe, on, said } from "./reading/events.ts";
+import { byType, conversationIn, maybe, on, said, tokenCounts } from "./reading/events.ts";
 
 const NETWORK_DENIED =
   /ENOTFOUND|EAI_AGAIN|ENETUNREACH|getaddrinfo|\bDNS\b|resolve host|name resolution|network (?:is unreachable|access)/i;
@@ -119,10 +119,7 @@ export const codex: Provider = {
     ),
 
   read: byType({
-    "thread.started": on({ thread_id: z.string() }, ({ thread_id: name }) => ({
-      kind: "conversation",
-      name,
-    })),
+    "thread.started": conversationIn("thread_id"),
     "item.started": on({ item }, (event) => toolStart(event.item)),
     "item.completed": on({ item }, ({ item: { id, type, text, aggregated_output: output } }) => {
       if (type === "agent_message") return said(text);
@@ -135,13 +132,8 @@ export const codex: Provider = {
       { kind: "error", error },
       { kind: "finished" },
     ]),
-    "turn.completed": on(
-      { usage: maybe(z.object({ input_tokens: count, output_tokens: count })) },
-      ({ usage }) => {
-        if (!usage) return { kind: "finished" };
-        const spend = { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens };
-        return [{ kind: "conversation_spend", spend }, { kind: "finished" }];
-      },
+    "turn.completed": on({ usage: maybe(tokenCounts) }, ({ usage: spend }) =>
+      spend ? [{ kind: "conversation_spend", spend }, { kind: "finished" }] : { kind: "finished" },
     ),
   }),
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { allNeeds, googleCloud, stateFolder, variablesLike } from "./needs.ts";
 import { commandSetup, commonConfig, type Observation, option, type Provider } from "./provider.ts";
-import { byType, count, maybe, on, toolOutput } from "./reading/events.ts";
+import { byType, conversationIn, maybe, on, tokenCounts, toolOutput } from "./reading/events.ts";
 
 const SETTINGS = [
   "settings.json",
@@ -44,10 +44,7 @@ export const gemini: Provider = {
     ),
 
   read: byType({
-    init: on({ session_id: z.string() }, ({ session_id: name }) => ({
-      kind: "conversation",
-      name,
-    })),
+    init: conversationIn("session_id"),
     // The prompt comes back as a message too, and a reply comes in fragments.
     message: on({ role: z.literal("assistant"), content: z.string() }, ({ content }) => ({
       kind: "text",
@@ -72,14 +69,11 @@ export const gemini: Provider = {
       {
         status: z.string(),
         error: maybe(z.object({ message: z.string() })),
-        stats: maybe(z.object({ input_tokens: count, output_tokens: count })),
+        stats: maybe(tokenCounts),
       },
       ({ status, error = { message: "Gemini CLI gave up.", isVague: true }, stats }) => {
-        const spend = {
-          inputTokens: stats?.input_tokens ?? 0,
-          outputTokens: stats?.output_tokens ?? 0,
-        };
         const failed: Observation[] = status === "success" ? [] : [{ kind: "error", error }];
+        const spend = stats ?? { inputTokens: 0, outputTokens: 0 };
         return [{ kind: "total_spend", spend }, ...failed, { kind: "finished" }];
       },
     ),

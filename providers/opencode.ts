@@ -5,11 +5,11 @@ import {
   commonConfig,
   option,
   type Provider,
-  type ProviderError,
+  type ReportedError,
   type SandboxNeeds,
 } from "./provider.ts";
 import { windowOf } from "./reading/claude-stream.ts";
-import { byType, count, maybe, on, said, toolOutput } from "./reading/events.ts";
+import { byType, conversationIn, count, maybe, on, said, toolOutput } from "./reading/events.ts";
 
 const tokens = z.object({
   input: count,
@@ -35,10 +35,7 @@ const error = z.object({
   ),
 });
 
-const readSession = on({ sessionID: z.string() }, ({ sessionID: name }) => ({
-  kind: "conversation",
-  name,
-}));
+const readSession = conversationIn("sessionID");
 const readError = on({ error }, (event) => ({ kind: "error", error: errorOf(event.error) }));
 
 export const opencode: Provider = {
@@ -98,7 +95,7 @@ export const opencode: Provider = {
   }),
 };
 
-function errorOf({ name, data }: z.infer<typeof error>): ProviderError {
+function errorOf({ name, data }: z.infer<typeof error>): ReportedError {
   const facts = { message: data?.message ?? name, status: data?.statusCode };
   const header = (field: string) => data?.responseHeaders?.[`anthropic-ratelimit-unified-${field}`];
   if (header("status") !== "rejected") return facts;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { allNeeds, anyVendor, stateFolder, variablesLike } from "./needs.ts";
 import { commandSetup, commonConfig, type Observation, option, type Provider } from "./provider.ts";
-import { byType, count, maybe, on, said, toolOutput } from "./reading/events.ts";
+import { byType, conversationIn, count, maybe, on, said, toolOutput } from "./reading/events.ts";
 
 const INSTALL = "npm install -g @earendil-works/pi-coding-agent";
 const SETTINGS = [
@@ -68,7 +68,7 @@ export const pi: Provider = {
     ),
 
   read: byType({
-    session: on({ id: z.string() }, ({ id: name }) => ({ kind: "conversation", name })),
+    session: conversationIn("id"),
     // In JSON mode pi exits 0 after an API error: only the last reply's `stopReason` tells.
     message_end: on({ message: reply }, ({ message }) => {
       const seen: Observation[] = message.content.flatMap(readBlock);

@@ -36,7 +36,7 @@ export interface Provider {
   setUp(config: unknown): Setup;
   /** Reads one JSON line of stdout. Without it, all of stdout is the agent's own text. */
   read?: (event: unknown) => Observation[];
-  /** Reads the JSON that the agent has left in `Start.usageFile`. */
+  /** Reads the JSON that the agent has left in `Invocation.usageFile`. */
   readUsage?: (usage: unknown) => Observation[];
   /** Finds out, without a request to the model, whether the agent can work and who pays. */
   account?: (host: Host, setup: Setup) => Promise<Account>;
@@ -47,7 +47,7 @@ export interface Provider {
 }
 
 /** What differs from one start of an agent to the next. */
-export interface Start {
+export interface Invocation {
   prompt: string;
   model?: string;
   effort?: string;
@@ -69,11 +69,11 @@ export interface Start {
 /** A provider's command under one configuration. */
 export interface Setup {
   binary: string;
-  args(start: Start): string[];
+  args(start: Invocation): string[];
   env: Environment;
-  startEnv?(start: Start): Environment;
+  startEnv?(start: Invocation): Environment;
   /** A folder that must exist before the agent starts. */
-  folder?(start: Start): string;
+  folder?(start: Invocation): string;
   /** For an agent that tells its conversation's name too late for a start that is cut off. */
   namesConversation?: boolean;
   /** The cap on each start's cost that the user's own settings give the agent. */
@@ -93,14 +93,14 @@ export interface SandboxNeeds {
   /** Its own state, and its login, which it refreshes. */
   write: string[];
   /** Settings among those that can name commands, and so must stay as they are. */
-  frozen: Setting[];
+  frozen: FrozenPath[];
   /** Credentials that are otherwise hidden, such as a cloud's. */
   read: string[];
   variables: string[];
   hosts: string[];
 }
 
-export interface Setting {
+export interface FrozenPath {
   path: string;
   /** The file's text when nothing is set, for making it if it is missing. A folder has none. */
   blank?: string;
@@ -128,7 +128,7 @@ export interface Account {
 }
 
 /** An error in the agent's own words, with whatever structured facts came with it. */
-export interface ProviderError {
+export interface ReportedError {
   message: string;
   /** The HTTP status. */
   status?: number;
@@ -162,9 +162,9 @@ export type Observation =
   /** A usage window has run out. It matters only if the agent then fails. */
   | { kind: "limit"; window?: LimitWindow; resetsAt?: number }
   /** A request failed, and the agent is trying again. */
-  | { kind: "retry"; error: ProviderError }
+  | { kind: "retry"; error: ReportedError }
   /** The agent has given up, unless it goes on to say or do something. */
-  | { kind: "error"; error: ProviderError }
+  | { kind: "error"; error: ReportedError }
   /** What runs in the background. The agent takes another turn when it has ended. */
   | { kind: "background"; agents: number; commands: number }
   /** The agent has nothing more to do, and should exit. */
@@ -186,7 +186,7 @@ interface Command {
   /** The variable in which the agent looks for `apiKey`. */
   keyVariable?: string;
   /** The arguments that differ from one start to the next, which go last. */
-  startArgs?: (start: Start) => string[];
+  startArgs?: (start: Invocation) => string[];
 }
 
 /** The set-up of an agent that takes `--model` and reads its prompt from stdin. */

@@ -3,7 +3,7 @@ import { spendSchema } from "./agent.ts";
 
 export const STATE_FORMAT_VERSION = 1;
 
-export const loopStatusSchema = z.enum([
+const loopStatusSchema = z.enum([
   "idle",
   "starting",
   "running",

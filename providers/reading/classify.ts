@@ -1,6 +1,6 @@
 import type { AgentFailure } from "../../schemas/agent.ts";
 import { oneLine } from "../../schemas/text.ts";
-import type { Provider, ProviderError } from "../provider.ts";
+import type { Provider, ReportedError } from "../provider.ts";
 import { resetTime } from "./reset-time.ts";
 import { DAY, MINUTE } from "./time-zone.ts";
 import * as wording from "./wording.ts";
@@ -13,7 +13,7 @@ const PLAN_FIX = "Move that account to a plan that includes this agent, or choos
 
 /** What kind of failure an error is, or `undefined` if it is of no known kind. */
 export function classify(
-  error: ProviderError,
+  error: ReportedError,
   provider: Pick<Provider, "login">,
   now: number,
 ): AgentFailure | undefined {
@@ -75,7 +75,7 @@ export function classifyOutput(
   );
 }
 
-function causeOf(message: string, status: number, waitMs?: number): ProviderError["cause"] {
+function causeOf(message: string, status: number, waitMs?: number): ReportedError["cause"] {
   const says = (pattern: RegExp) => pattern.test(message);
   const throttled = status === 429 || says(wording.THROTTLED);
   if (says(wording.PROMPT_TOO_LONG) || status === 413) return "prompt";

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import type { LimitWindow, Spend, UsageReading } from "../../schemas/agent.ts";
-import type { Observation, ProviderError } from "../provider.ts";
+import type { Observation, ReportedError } from "../provider.ts";
 import { byType, count, maybe, on, said, toolOutput } from "./events.ts";
 
-const CAUSES: Record<string, ProviderError["cause"]> = {
+const CAUSES: Record<string, ReportedError["cause"]> = {
   authentication_failed: "login",
   no_credential: "login",
   model_not_found: "model",
@@ -148,7 +148,7 @@ export const readClaude = byType({
       // It was told to stop, which is no error of its own.
       if (event.terminal_reason.startsWith("aborted")) return spent;
       const reasons = [event.api_error, event.terminal_reason, event.subtype, event.stop_reason];
-      const error: ProviderError = {
+      const error: ReportedError = {
         message: event.result || event.errors.join("\n") || event.subtype,
         status: event.api_error_status,
         cause: reasons.map((reason) => CAUSES[reason]).find(Boolean),

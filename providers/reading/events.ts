@@ -44,3 +44,16 @@ export const toolOutput = maybe(
 export function said(text: string): Observation[] {
   return text ? [{ kind: "text", text: `${text}\n` }] : [];
 }
+
+/** A reader for events that have the conversation's name in this field. */
+export function conversationIn(field: string): Reader {
+  return on({ [field]: z.string() }, (event) => ({
+    kind: "conversation",
+    name: event[field] ?? "",
+  }));
+}
+
+/** Tokens as OpenAI and Google count them: the input includes what was cached. */
+export const tokenCounts = z
+  .object({ input_tokens: count, output_tokens: count })
+  .transform((used) => ({ inputTokens: used.input_tokens, outputTokens: used.output_tokens }));

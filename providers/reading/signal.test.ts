@@ -74,9 +74,9 @@ test("a very long JSON line still parses, and its string keeps both ends", () =>
       const unit = `${characters.join("")}y`;
       const text = `${"a".repeat(shift)}start${unit.repeat(1_100_000 / unit.length)}\nRAUF_DONE`;
       let parsed = "";
-      new LineBuffer((line) => (parsed = JSON.parse(line).text)).push(
-        `${JSON.stringify({ text })}\n`,
-      );
+      const lines = new LineBuffer((line) => (parsed = JSON.parse(line).text));
+      const cuts = [1_060_000, 1_070_001, 1_080_002];
+      for (const fragment of cutAt(`${JSON.stringify({ text })}\n`, cuts)) lines.push(fragment);
       expect(parsed.length).toBeLessThan(text.length);
       expect([parsed.slice(0, 20), parsed.slice(-20)]).toEqual([
         text.slice(0, 20),

@@ -1,5 +1,5 @@
 import { addSpend, NO_SPEND } from "../../machines/spend.ts";
-import type { Observation, ProviderError } from "../../providers/provider.ts";
+import type { Observation, ReportedError } from "../../providers/provider.ts";
 import { LineBuffer } from "../../providers/reading/lines.ts";
 import { SignalReader } from "../../providers/reading/signal.ts";
 import type { LimitWindow, Signal, Spend, UsageReading } from "../../schemas/agent.ts";
@@ -17,11 +17,11 @@ export class AttemptLog {
   /** The conversation's name, once the agent has shown that it has one. */
   conversation: string | undefined;
   counted: Conversation["counted"];
-  limit: Pick<ProviderError, "window" | "resetsAt"> | undefined;
+  limit: Pick<ReportedError, "window" | "resetsAt"> | undefined;
   /** The error that the agent gave up on. */
-  error: ProviderError | undefined;
+  error: ReportedError | undefined;
   /** The error that it is still trying to get past. */
-  retrying: ProviderError | undefined;
+  retrying: ReportedError | undefined;
   /** Whether the model has said or done anything. */
   hasAnswered = false;
   /** How many requests have failed without that. */
@@ -150,7 +150,7 @@ export class AttemptLog {
   }
 
   /** An agent may report one error several times, with different facts. */
-  #takeError(error: ProviderError, before: ProviderError | undefined): ProviderError {
+  #takeError(error: ReportedError, before: ReportedError | undefined): ReportedError {
     const message = clip(this.#recorder.redact(error.message.trim()), TAIL_LIMIT);
     if (message === before?.message)
       return { ...error, message, cause: error.cause ?? before.cause };

@@ -1,4 +1,4 @@
-import type { Provider, ProviderError } from "../../providers/provider.ts";
+import type { Provider, ReportedError } from "../../providers/provider.ts";
 import { classify, classifyOutput } from "../../providers/reading/classify.ts";
 import type { AgentFailure, AgentResult, Signal } from "../../schemas/agent.ts";
 import { oneLine, plain } from "../../schemas/text.ts";
@@ -43,9 +43,9 @@ function signalOf({ toolSignal, signals: { signal } }: AttemptLog): Signal {
   return signal.kind === "review" ? signal : (toolSignal ?? signal);
 }
 
-function streamFailure(error: ProviderError, { limit }: AttemptLog, provider: Provider) {
+function streamFailure(error: ReportedError, { limit }: AttemptLog, provider: Provider) {
   if (error.cause === "work") return undefined;
-  const facts: ProviderError =
+  const facts: ReportedError =
     limit && !error.cause ? { ...error, ...limit, cause: "limit" } : error;
   const unknown: AgentFailure = { kind: "unknown", message: oneLine(error.message, 1000) };
   const worded = classify(error, provider, Date.now());
@@ -55,15 +55,12 @@ function streamFailure(error: ProviderError, { limit }: AttemptLog, provider: Pr
 }
 
 function exitFailure({ limit, stderrTail }: AttemptLog, provider: Provider) {
+  if (limit) {
+    const error = { message: "The usage limit was reached.", ...limit, cause: "limit" } as const;
+    return classify(error, provider, Date.now());
+  }
   const lines = plain(stderrTail)
     .split("\n")
     .filter((line) => !STACK_FRAME_OR_BLANK.test(line));
-  const lastLines = lines.slice(-ERROR_LINES).join("\n");
-  return limit
-    ? classify(
-        { message: "The usage limit was reached.", ...limit, cause: "limit" },
-        provider,
-        Date.now(),
-      )
-    : classifyOutput(lastLines, provider, Date.now());
+  return classifyOutput(lines.slice(-ERROR_LINES).join("\n"), provider, Date.now());
 }

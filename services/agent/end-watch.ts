@@ -4,7 +4,7 @@ import type { ProcessEnding } from "../process/run-process.ts";
 import type { AttemptLog } from "./attempt-log.ts";
 
 /** How long an agent may stay after its final result. */
-const EXIT_GRACE_MS = 5000;
+export const EXIT_GRACE_MS = 5000;
 /** Codex fails five times on a WebSocket before it tries plain HTTP, which may work. */
 const HOPELESS_FAILURES = 6;
 

@@ -1,6 +1,7 @@
 import { rmSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { printing, scriptedAgent } from "../../tests/support/agent.ts";
+import { shortenExitGrace } from "../../tests/agents/exit-grace.ts";
 import { until } from "../../tests/support/project.ts";
 import { processTable } from "../process/process-table.ts";
 import { resolvePaths } from "../store/paths.ts";
@@ -105,6 +106,7 @@ test("codex is given the cache folders that exist, and no others", async () => {
 });
 
 test("an agent that stays after its final result is ended, and the result is used", async () => {
+  shortenExitGrace();
   const stay = "sleep 100";
   const claude = scriptedAgent("claude", printing({ type: "result", result: "RAUF_DONE" }) + stay);
   const results = await Promise.all([claude.run(), generic(`echo RAUF_DONE; ${stay}`).run()]);

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import { StringDecoder } from "node:string_decoder";
-import type { Environment, Provider, Start } from "../../providers/provider.ts";
+import type { Environment, Provider, Invocation } from "../../providers/provider.ts";
 import { LineBuffer } from "../../providers/reading/lines.ts";
 import { tryParseJson } from "../../schemas/json.ts";
 import { ownCommand } from "../process/own-command.ts";
@@ -13,7 +13,7 @@ import type { AttemptLog } from "./attempt-log.ts";
 
 const STRAY_LIMIT = 65_536;
 
-interface Launch extends Omit<Start, "env" | "promptFile" | "usageFile"> {
+interface Launch extends Omit<Invocation, "env" | "promptFile" | "usageFile"> {
   cwd: string;
   /** What the agent's environment has on top of ours. */
   env: Environment;
@@ -32,7 +32,7 @@ export async function runCommand(
   const { prompt, log, onOutput } = launch;
   const hasFiles = setup.needsPromptFile || adapter.readUsage;
   const folder = hasFiles ? mkdtempSync(path.join(tmpdir(), "rauf-agent-")) : "";
-  const start: Start = {
+  const start: Invocation = {
     ...launch,
     env: { HOME: homedir(), ...process.env, ...launch.env },
     promptFile: path.join(folder, "prompt.md"),

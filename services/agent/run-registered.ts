@@ -43,15 +43,8 @@ export async function runRegistered(provider: LLMProvider, launch: Launch): Prom
     return delay(GRACE_MS, undefined, { signal: ended.signal });
   };
 
-  const options = {
-    cwd,
-    env,
-    model,
-    effort,
-    timeoutMinutes: timeoutMs / 60_000,
-    signal,
-    onProgress,
-  };
+  const timeoutMinutes = timeoutMs / 60_000;
+  const options = { cwd, env, model, effort, timeoutMinutes, signal, onProgress };
   const outcome = await Promise.race([giveUp(), execute(provider, prompt, options)]);
   ended.abort();
   if (outcome?.stderr) log.stderr(`${outcome.stderr}\n`);

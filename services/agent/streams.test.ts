@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { printing, replaying, scriptedAgent } from "../../tests/support/agent.ts";
+import { shortenExitGrace } from "../../tests/agents/exit-grace.ts";
 import { until } from "../../tests/support/project.ts";
 
 const says = (text: string, fields = {}) => ({
@@ -148,6 +149,7 @@ test("a server that has answered once is not called unreachable", async () => {
 });
 
 test("claude is not ended while it waits for a command, or for the turn after it", async () => {
+  shortenExitGrace();
   const tasks = (...types: string[]) => ({
     type: "system",
     subtype: "background_tasks_changed",
@@ -157,8 +159,8 @@ test("claude is not ended while it waits for a command, or for the turn after it
   const end = printing(result("RAUF_DONE"));
   const results = await Promise.all(
     [
-      `${started}sleep 6\n${printing(tasks())}${end}`,
-      `${started}${printing(tasks())}sleep 6\n${end}`,
+      `${started}sleep 0.5\n${printing(tasks())}${end}`,
+      `${started}${printing(tasks())}sleep 0.5\n${end}`,
       // After a signal, a command is only left over.
       `${printing(tasks("local_bash"))}${end}sleep 100`,
     ].map((script) => scriptedAgent("claude", script).run()),

@@ -17,7 +17,7 @@ export class TranscriptWriter {
   #leftOut = 0;
 
   constructor(file: string | undefined, header: TranscriptHeader) {
-    this.#attempt(() => {
+    this.#ignoringErrors(() => {
       if (file) this.#descriptor = openCreatingFolders(file, "w", 0o600);
     });
     this.#write(header);
@@ -45,16 +45,18 @@ export class TranscriptWriter {
       });
     }
     for (const entry of this.#tail) this.#write(entry);
-    this.#attempt(() => this.#descriptor !== undefined && closeSync(this.#descriptor));
+    this.#ignoringErrors(() => this.#descriptor !== undefined && closeSync(this.#descriptor));
   }
 
   #write(record: TranscriptHeader | TranscriptEntry): void {
     const line = Buffer.from(`${JSON.stringify(record)}\n`);
     this.#written += line.length;
-    this.#attempt(() => this.#descriptor !== undefined && writeFileSync(this.#descriptor, line));
+    this.#ignoringErrors(
+      () => this.#descriptor !== undefined && writeFileSync(this.#descriptor, line),
+    );
   }
 
-  #attempt(operation: () => unknown): void {
+  #ignoringErrors(operation: () => unknown): void {
     try {
       operation();
     } catch {

@@ -6,7 +6,7 @@ import { ignoredCopies } from "./files/ignored-copies.ts";
 import { largeFiles } from "./files/large-files.ts";
 import { nestedRepositories } from "./files/nested-repositories.ts";
 import { readPrivateFiles } from "./files/private-files.ts";
-import type { ChangedFile, Finding } from "./files/screening.ts";
+import type { ChangedFile, UnfitFile } from "./files/screening.ts";
 import { redactFiles, secretRemover } from "./files/secret-values.ts";
 
 export interface ScreenRequest {
@@ -39,7 +39,7 @@ export async function screenFiles(request: ScreenRequest): Promise<Screened> {
   const secrets = [...request.secrets, ...user.files.flatMap((file) => file.secrets)];
   const removeSecrets = secretRemover(request, secrets);
 
-  const findings: Finding[] = [];
+  const unfit: UnfitFile[] = [];
   let { files } = request;
   for (const check of [dependencyFolders, nestedRepositories, ignoredCopies, largeFiles]) {
     const found = await check({ ...request, files }, user);
@@ -48,19 +48,19 @@ export async function screenFiles(request: ScreenRequest): Promise<Screened> {
     files = files.filter(
       ({ path }) => !paths.has(path) && !folders.some((folder) => path.startsWith(folder)),
     );
-    findings.push(...found);
+    unfit.push(...found);
   }
-  findings.push(...(await redactFiles({ ...request, files }, removeSecrets)));
+  unfit.push(...(await redactFiles({ ...request, files }, removeSecrets)));
 
   const messages = await Promise.all(request.messages.map((text) => removeSecrets(text)));
-  const problems = [...groupBy(findings, ({ problem }) => problem)].flatMap(([problem, found]) =>
+  const problems = [...groupBy(unfit, ({ problem }) => problem)].flatMap(([problem, found]) =>
     problem ? `${someOf(found.map(({ path }) => path))}: ${problem}` : [],
   );
   if (messages.some((message, index) => message !== request.messages[index])) {
     problems.push("A commit message or the summary held a secret. Never write its value.");
   }
   return {
-    heldBack: findings
+    heldBack: unfit
       .filter(({ action }) => action !== "redacted")
       .map(({ path, action }) => ({ path, keep: action === "keep" })),
     messages,

@@ -8,7 +8,7 @@ import type { SandboxMode } from "../../schemas/sandbox.ts";
 import { checkoutAt } from "../../services/git/checkout.ts";
 import { starterFor } from "../../services/workspace/run-in.ts";
 import { hiddenPaths } from "../../services/workspace/sandbox/credentials.ts";
-import { expandPath } from "../../services/workspace/sandbox/expand-path.ts";
+import { expandPath } from "../../services/workspace/sandbox/find-paths.ts";
 
 const ROUNDS = 51;
 const HIDDEN = 30;

@@ -1,7 +1,7 @@
 import { git } from "../../git/git.ts";
 import { groupBy } from "../../system/group-by.ts";
 import { DEPENDENCY_FOLDER, FIXTURE_FOLDER, TEST_FOLDER } from "../file-kinds.ts";
-import type { ChangedFile, Finding, Screening } from "./screening.ts";
+import type { ChangedFile, UnfitFile, Screening } from "./screening.ts";
 
 /** Marks a virtual environment, a cache or a build folder, whatever that is called. */
 const MARKER = /(?<=\/)(?:pyvenv\.cfg|CACHEDIR\.TAG|CMakeCache\.txt)$/;
@@ -9,7 +9,11 @@ const LEFT_BY_A_TOOL = /node_modules\/\./;
 const LARGEST_FIXTURE = 100;
 
 /** Finds the dependency and cache folders that the base commit does not have. */
-export async function dependencyFolders({ checkout, base, files }: Screening): Promise<Finding[]> {
+export async function dependencyFolders({
+  checkout,
+  base,
+  files,
+}: Screening): Promise<UnfitFile[]> {
   const added = files.filter(({ isNew }) => isNew);
   const marked = added.flatMap(({ path }) => (MARKER.test(path) ? path.replace(MARKER, "") : []));
   const folders = [...groupBy(added, ({ path }) => folderOf(path, marked))].flatMap(

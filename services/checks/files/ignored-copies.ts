@@ -7,27 +7,27 @@ import { hasPrivateName, type UserFiles } from "./private-files.ts";
 import {
   type ChangedFile,
   contentOf,
-  type Finding,
+  type UnfitFile,
   ifReadable,
   type Screening,
   sizeOf,
 } from "./screening.ts";
 
 /** Finds the user's ignored files among the work: copied, moved, forced in, or no longer ignored. */
-export async function ignoredCopies(screening: Screening, user: UserFiles): Promise<Finding[]> {
-  const findings: Finding[] = [];
+export async function ignoredCopies(screening: Screening, user: UserFiles): Promise<UnfitFile[]> {
+  const unfit: UnfitFile[] = [];
   for (const file of screening.files) {
-    const finding = (await privateCopy(screening, user, file)) ?? uncovered(screening, user, file);
-    if (finding) findings.push(finding);
+    const copy = (await privateCopy(screening, user, file)) ?? uncovered(screening, user, file);
+    if (copy) unfit.push(copy);
   }
-  return findings;
+  return unfit;
 }
 
 async function privateCopy(
   screening: Screening,
   user: UserFiles,
   { path: name }: ChangedFile,
-): Promise<Finding | undefined> {
+): Promise<UnfitFile | undefined> {
   const file = path.join(screening.directory, name);
   const size = sizeOf(file);
   const isSame = ({ content }: { content: Buffer }) =>
@@ -57,7 +57,11 @@ async function privateCopy(
 }
 
 /** A workspace has copies of the user's ignored files, which show when an ignore rule goes. */
-function uncovered(screening: Screening, user: UserFiles, file: ChangedFile): Finding | undefined {
+function uncovered(
+  screening: Screening,
+  user: UserFiles,
+  file: ChangedFile,
+): UnfitFile | undefined {
   const { path: name, isNew, forced } = file;
   const isIgnored = (entry: string) =>
     entry.endsWith("/") ? name.startsWith(entry) : name === entry;

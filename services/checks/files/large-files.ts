@@ -1,12 +1,12 @@
 import path from "node:path";
 import { git, tryGit } from "../../git/git.ts";
-import { contentOf, type Finding, LARGEST_FILE, type Screening, sizeOf } from "./screening.ts";
+import { contentOf, type UnfitFile, LARGEST_FILE, type Screening, sizeOf } from "./screening.ts";
 
 const CORE_NAME = /(?:^|\/)(?:core(?:\.[^/]*\d)?|[^/]+\.core)$/;
 
 /** Finds core dumps, and files that pass 50 MB with this work and are not in LFS. */
-export async function largeFiles(screening: Screening): Promise<Finding[]> {
-  const findings: Finding[] = [];
+export async function largeFiles(screening: Screening): Promise<UnfitFile[]> {
+  const unfit: UnfitFile[] = [];
   for (const { path: name, forced } of screening.files) {
     const file = path.join(screening.directory, name);
     const isLarge = (sizeOf(file) ?? 0) > LARGEST_FILE;
@@ -14,13 +14,13 @@ export async function largeFiles(screening: Screening): Promise<Finding[]> {
       continue;
 
     if (CORE_NAME.test(name) && (isLarge || (!forced && isCoreDump(contentOf(file))))) {
-      findings.push({
+      unfit.push({
         path: name,
         action: "drop",
         problem: "a core dump is not committed. Delete it.",
       });
     } else if (isLarge) {
-      findings.push({
+      unfit.push({
         path: name,
         action: "keep",
         problem:
@@ -28,7 +28,7 @@ export async function largeFiles(screening: Screening): Promise<Finding[]> {
       });
     }
   }
-  return findings;
+  return unfit;
 }
 
 /** An ELF file whose type is 4. */

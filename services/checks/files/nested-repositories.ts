@@ -1,9 +1,9 @@
 import path from "node:path";
 import { fieldsOf, tryGit } from "../../git/git.ts";
-import type { Finding, Screening } from "./screening.ts";
+import type { UnfitFile, Screening } from "./screening.ts";
 
 /** git would commit a repository as the hash of a commit that no clone can get. */
-export async function nestedRepositories(screening: Screening): Promise<Finding[]> {
+export async function nestedRepositories(screening: Screening): Promise<UnfitFile[]> {
   const nested = screening.files.filter((file) => file.isNew && file.path.endsWith("/"));
   if (nested.length === 0) return [];
 

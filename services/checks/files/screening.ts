@@ -16,7 +16,8 @@ export interface Screening {
   files: ChangedFile[];
 }
 
-export interface Finding {
+/** What cannot go into a commit as it is. */
+export interface UnfitFile {
   path: string;
   /** `drop` and `keep` both leave it out of the tree. `keep` saves a copy for the user. */
   action: "drop" | "keep" | "redacted";

@@ -4,7 +4,7 @@ import { tryGit } from "../../git/git.ts";
 import { writeAtomic } from "../../system/files.ts";
 import { isGuessable, REDACTED, secretLines } from "../../system/secrets.ts";
 import { hasPrivateName } from "./private-files.ts";
-import { contentOf, type Finding, type Screening } from "./screening.ts";
+import { contentOf, type UnfitFile, type Screening } from "./screening.ts";
 
 /** With `latin1`, the text is a file's bytes, one to a character. */
 type RemoveSecrets = (text: string, encoding?: "utf8" | "latin1") => Promise<string>;
@@ -13,8 +13,8 @@ type RemoveSecrets = (text: string, encoding?: "utf8" | "latin1") => Promise<str
 export async function redactFiles(
   { directory, files }: Screening,
   removeSecrets: RemoveSecrets,
-): Promise<Finding[]> {
-  const findings: Finding[] = [];
+): Promise<UnfitFile[]> {
+  const unfit: UnfitFile[] = [];
   for (const { path: name, isNew } of files) {
     const file = path.join(directory, name);
     const text = contentOf(file)?.toString("latin1") ?? "";
@@ -25,7 +25,7 @@ export async function redactFiles(
     // A changed copy of a private file may hold more secrets than those that are known.
     const isSource = !isInName && !text.includes("\0") && !(isNew && hasPrivateName(name));
     const isRedacted = isSource && overwrite(file, redacted);
-    findings.push({
+    unfit.push({
       path: name,
       action: isRedacted ? "redacted" : "keep",
       problem: isRedacted
@@ -33,7 +33,7 @@ export async function redactFiles(
         : "this holds a secret, and is not committed. Delete it, ignore it, or make it without the secret.",
     });
   }
-  return findings;
+  return unfit;
 }
 
 /** A value that the base commit holds, such as a default from `.env.example`, is no secret. */

@@ -7,7 +7,7 @@ import type { Patch } from "../../git/trees.ts";
 const LARGEST_TEXT = 1024 * 1024;
 
 /** One side of the work. */
-export interface Snapshot {
+export interface Side {
   paths(): Promise<string[]>;
   /** The texts of those of the files that it has. */
   read(paths: string[]): Promise<Map<string, string>>;
@@ -18,8 +18,8 @@ export interface Diff {
   project: string;
   /** A moved file is there under both its names. */
   changed: string[];
-  before: Snapshot;
-  after: Snapshot;
+  before: Side;
+  after: Side;
 }
 
 export async function readDiff(
@@ -31,12 +31,12 @@ export async function readDiff(
   return {
     project: path.relative(checkout.top, path.resolve(checkout.top, projectPath)) || ".",
     changed: fieldsOf(await git(checkout.top, [...args, work.base, work.tree])),
-    before: snapshotOf(checkout.top, work.base),
-    after: snapshotOf(checkout.top, work.tree),
+    before: sideOf(checkout.top, work.base),
+    after: sideOf(checkout.top, work.tree),
   };
 }
 
-function snapshotOf(top: string, tree: string): Snapshot {
+function sideOf(top: string, tree: string): Side {
   let listing: Promise<string> | undefined;
   return {
     paths: () =>

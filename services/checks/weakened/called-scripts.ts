@@ -1,8 +1,8 @@
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { parseOwnJson } from "../../system/json-file.ts";
 import { FIXTURE_FOLDER } from "../file-kinds.ts";
-import type { Snapshot } from "../tree/diff.ts";
+import type { Side } from "../tree/diff.ts";
 import { makeRules } from "./make-rules.ts";
 
 /** A script of a package.json, a rule of a Makefile, or a whole file, which has no name. */
@@ -17,15 +17,15 @@ const PACKAGE_RUNNER =
 const IN_WORKSPACES = /^(?:-r|-F|-ws?|--recursive|--filter|(?:--)?workspaces?|turbo|lerna|nx)$/;
 const FOLDER_FLAG = /^(?:-C|--prefix|--dir|--cwd|--directory)$/;
 /** Of other programs, only one that is kept as a tool counts. The rest is the code under test. */
-export const SCRIPT_FILE =
+const SCRIPT_FILE =
   /\.(?:ba|z)?sh$|(?:^|\/)(?:(?:scripts?|tools|ci)\/.+|(?:check|verify|run[-_]?tests?)(?:\.\w+)?)$/;
 
 const packageSchema = z.object({ scripts: z.record(z.string(), z.string()).catch({}) });
 
 /** The scripts that a command reaches. Where that is unsure, a script counts as reached. */
-export async function calledScripts(snapshot: Snapshot, folder: string, command: string) {
-  const paths = await snapshot.paths();
-  const texts = await snapshot.read(paths.filter((file) => holdsScripts(file)));
+export async function calledScripts(side: Side, folder: string, command: string) {
+  const paths = await side.paths();
+  const texts = await side.read(paths.filter((file) => holdsScripts(file)));
   const reached = new Map<string, Script>();
   const reach = (script: Script, from: string) => {
     const key = `${script.file}\0${script.name}`;

@@ -2,7 +2,7 @@ import path from "node:path";
 import { oneLine } from "../../../schemas/text.ts";
 import type { Diff } from "../tree/diff.ts";
 import { calledScripts, holdsScripts, type Script } from "./called-scripts.ts";
-import type { Weakening } from "./weakening.ts";
+import type { Weakening } from "./weakened-tests.ts";
 
 /** A further command makes verify ask more, unless it can end the script or change what follows. */
 const UNDERMINES =

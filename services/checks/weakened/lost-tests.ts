@@ -5,7 +5,7 @@ import type { Diff } from "../tree/diff.ts";
 import { pairTests } from "./pair-tests.ts";
 import { removedCode } from "./removed-code.ts";
 import { type TestCase, testCasesIn, wholeFile } from "./test-cases.ts";
-import type { Weakening } from "./weakening.ts";
+import type { Weakening } from "./weakened-tests.ts";
 
 const ASSERTION = /\b(?:assert|expect\b|exit 1)/i;
 /** Makes a JavaScript runner pass over the file's other tests. */

@@ -4,7 +4,7 @@ import { isInside } from "../../system/files.ts";
 import { FIXTURE_FOLDER, isTestFile } from "../file-kinds.ts";
 import type { Diff } from "../tree/diff.ts";
 import { RUNNER_SETTINGS } from "./runner-settings.ts";
-import type { Weakening } from "./weakening.ts";
+import type { Weakening } from "./weakened-tests.ts";
 
 /** How CMake's projects register a test, with `add_test` or a function of their own around it. */
 const CMAKE_TEST =

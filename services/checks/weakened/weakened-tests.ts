@@ -5,7 +5,15 @@ import type { Diff } from "../tree/diff.ts";
 import { changedScripts } from "./changed-scripts.ts";
 import { lostTests } from "./lost-tests.ts";
 import { narrowedSettings } from "./narrowed-settings.ts";
-import type { Weakening } from "./weakening.ts";
+
+/** One way in which a file makes verify ask less than it did. */
+export interface Weakening {
+  file: string;
+  /** Follows the file's name in a sentence. */
+  fact: string;
+  /** The rest of the diff explains it. */
+  ordinary?: boolean;
+}
 
 /** Finds what could make verify pass by asking less. What the item calls for is only a note. */
 export async function weakenedTests(diff: Diff, item: Item, verifyCommand: string) {

@@ -1,6 +1,6 @@
 import { execa } from "execa";
 import { oneLine } from "../../../schemas/text.ts";
-import { findProgram } from "./find-program.ts";
+import { findProgram } from "./find-paths.ts";
 
 const TRIAL_TIMEOUT_MS = 20_000;
 
@@ -12,7 +12,7 @@ export const ISOLATION = [
 ];
 
 /** The program, or why it cannot be used and what to do about it. */
-export type Trial = { program: string } | { problem: string };
+type Trial = { program: string } | { problem: string };
 
 let trial: Promise<Trial> | undefined;
 

@@ -1,8 +1,17 @@
+import path from "node:path";
 import { RaufError } from "../../../schemas/error.ts";
 import type { SandboxMode } from "../../../schemas/sandbox.ts";
+import { findLibrary } from "../../agent/library.ts";
 import { tryBubblewrap } from "./bubblewrap.ts";
-import { findProgram } from "./find-program.ts";
-import { findRuntime, type Runtime, RUNTIME_PACKAGE } from "./runtime.ts";
+import { findProgram } from "./find-paths.ts";
+
+export const RUNTIME_PACKAGE = "@anthropic-ai/sandbox-runtime";
+
+/** The optional package that the strict sandbox is built on, and the Node that runs it. */
+export interface Runtime {
+  node: string;
+  entry: string;
+}
 
 export type Sandbox =
   /** `reason` is the end of a sentence, and says how to get one. */
@@ -42,6 +51,14 @@ function onMacOs(mode: SandboxMode): Sandbox {
   return runtime
     ? { kind: "seatbelt", runtime }
     : none(`its package is not installed (${INSTALL_RUNTIME})`);
+}
+
+/** Beside rauf, or among the global packages of the Node on PATH. */
+function findRuntime(): Runtime | undefined {
+  // In the self-contained binary, this process is not Node.
+  const node = process.versions.bun ? findProgram("node") : process.execPath;
+  const entry = node && findLibrary(RUNTIME_PACKAGE, path.join(node, "../../lib"));
+  return node && entry ? { node, entry } : undefined;
 }
 
 function none(reason: string): Sandbox {

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from "node:fs";
 import path from "node:path";
-import type { Environment, SandboxNeeds, Setting } from "../../../providers/provider.ts";
+import type { Environment, SandboxNeeds, FrozenPath } from "../../../providers/provider.ts";
 import { listDirectory, writeInPlace } from "../../system/files.ts";
-import { expandPath } from "./expand-path.ts";
+import { expandPath } from "./find-paths.ts";
 import { isLink } from "./keep-links.ts";
 
 /** The agent's own program, and scripts that its settings may name, such as a status line's. */
@@ -23,7 +23,7 @@ export function frozenPaths(env: Environment, needs?: SandboxNeeds): string[] {
   return [...settings.map((setting) => setting.path), ...programs];
 }
 
-function createBlank({ path: file, blank }: Setting): void {
+function createBlank({ path: file, blank }: FrozenPath): void {
   mkdirSync(blank === undefined ? file : path.dirname(file), { recursive: true, mode: 0o700 });
   if (blank !== undefined) writeInPlace(file, blank, { mode: 0o600 });
 }

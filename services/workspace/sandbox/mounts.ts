@@ -5,7 +5,7 @@ import type { Environment } from "../../../providers/provider.ts";
 import { isInside, writeInPlace } from "../../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { TOOL_FOLDERS } from "./caches.ts";
-import { expandPath, realPath } from "./expand-path.ts";
+import { expandPath, realPath } from "./find-paths.ts";
 import { inOrder, type Rule, ruleAt } from "./rules.ts";
 
 /** What ordinary programs need of `/run`: names, users, and the programs of NixOS. */

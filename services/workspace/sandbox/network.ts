@@ -1,6 +1,6 @@
 import type { Environment } from "../../../providers/provider.ts";
 import { shellWord } from "../../../schemas/text.ts";
-import { findProgram } from "./find-program.ts";
+import { findProgram } from "./find-paths.ts";
 import type { Proxy } from "./proxy.ts";
 
 const SOCKET = "/run/rauf/proxy.sock";

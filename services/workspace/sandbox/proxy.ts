@@ -7,7 +7,7 @@ import * as z from "zod";
 import { RaufError } from "../../../schemas/error.ts";
 import { tryParseJson } from "../../../schemas/json.ts";
 import { sandboxFolders } from "../../store/sandbox.ts";
-import { type Runtime, RUNTIME_PACKAGE } from "./runtime.ts";
+import { type Runtime, RUNTIME_PACKAGE } from "./choose.ts";
 
 const proxySchema = z.object({ socket: z.string(), token: z.string() });
 const answerSchema = z.union([proxySchema, z.object({ error: z.string() })]);

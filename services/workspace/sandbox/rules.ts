@@ -9,8 +9,7 @@ import { checksum } from "../../system/safe-name.ts";
 import type { Workspace } from "../workspace.ts";
 import { TOOL_FOLDERS } from "./caches.ts";
 import { AGENT_LOGINS, hiddenPaths } from "./credentials.ts";
-import { expandPath, realPath } from "./expand-path.ts";
-import { findProgram } from "./find-program.ts";
+import { expandPath, findProgram, realPath } from "./find-paths.ts";
 
 /** What a command may do at a path and below it. The rule for the longest path applies. */
 export interface Rule {

@@ -5,7 +5,7 @@ import { isInside } from "../../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { ownFile } from "./mounts.ts";
 import type { Rule } from "./rules.ts";
-import type { Runtime } from "./runtime.ts";
+import type { Runtime } from "./choose.ts";
 
 /**
  * The request as the runtime's own command runs it, which is how macOS gets a sandbox. It can only

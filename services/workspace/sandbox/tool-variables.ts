@@ -2,8 +2,7 @@ import path from "node:path";
 import type { Environment } from "../../../providers/provider.ts";
 import { readText } from "../../system/files.ts";
 import type { Workspace } from "../workspace.ts";
-import { expandPath } from "./expand-path.ts";
-import { findProgram } from "./find-program.ts";
+import { expandPath, findProgram } from "./find-paths.ts";
 
 /** Settings that some tools need where HOME is read-only, and no hard link can cross a mount. */
 export function toolVariables(workspace: Workspace, env: Environment): Environment {

@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import type { Environment } from "../../../providers/provider.ts";
@@ -42,4 +42,13 @@ export function realPath(file: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Only absolute folders count: the others would lead into a project. */
+export function findProgram(name: string): string | undefined {
+  return (process.env.PATH ?? "")
+    .split(":")
+    .filter((folder) => path.isAbsolute(folder))
+    .map((folder) => path.join(folder, name))
+    .find(existsSync);
 }
