@@ -10,7 +10,7 @@ export interface Checkout {
   commonDir: string;
 }
 
-/** Looks at the file system instead of asking git, because `status` starts no process. */
+/** The nearest checkout at or above a folder. */
 export function findCheckout(folder: string): Checkout | undefined {
   return (
     checkoutAt(folder) ??

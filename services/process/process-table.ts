@@ -1,4 +1,5 @@
 // Everything that differs between Linux and macOS is in this file.
+import childProcess from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { hasCode, RaufError } from "../../schemas/error.ts";
 
@@ -141,9 +142,11 @@ function exists(pid: number): boolean {
 
 /** `undefined` if the program cannot be run, as in a macOS sandbox or on Windows. */
 function output(binary: string, args: string[]): string | undefined {
-  // Loaded here, since `status` on Linux has no use for it and starts sooner without.
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const env = { LC_ALL: "C", TZ: "UTC" };
-  const { error, stdout } = spawnSync(binary, args, { encoding: "utf8", env, maxBuffer: Infinity });
+  const { error, stdout } = childProcess.spawnSync(binary, args, {
+    encoding: "utf8",
+    env,
+    maxBuffer: Infinity,
+  });
   return error ? undefined : stdout;
 }

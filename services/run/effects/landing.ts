@@ -4,6 +4,7 @@ import type { Backlog, Item } from "../../../schemas/backlog.ts";
 import { messageOf, RaufError } from "../../../schemas/error.ts";
 import { dependenciesOf, summarize } from "../../../schemas/item-facts.ts";
 import { someOf } from "../../../schemas/text.ts";
+import type { Work } from "../../../schemas/work.ts";
 import { notice } from "../../attempt/site.ts";
 import { itemsFromDrafts } from "../../backlog/add-items.ts";
 import { changeItem, findItem, mapItems, withStatus } from "../../backlog/transitions.ts";
@@ -13,7 +14,7 @@ import { withTrailers } from "../../backlog/trailers.ts";
 import { landCommit } from "../../landing/land-commit.ts";
 import { type LandingRecord, removeLandingRecord } from "../../store/landing-record.ts";
 import { ownPaths } from "../../store/own-paths.ts";
-import { hasSameWording, listParked, retireWork, workOf } from "../../store/parked.ts";
+import { hasSameWording, retireWork, workOf } from "../../store/parked.ts";
 import { commandFor } from "../../store/paths.ts";
 import { formatJson } from "../../system/json-file.ts";
 import { dependencyAdvice } from "../../workspace/environment/differences.ts";
@@ -77,18 +78,24 @@ export async function land(
       "warning",
     );
   }
-  const result = await recordLanding(scope, record);
+  const result = await recordLanding(scope, record, [work]);
   if (result.doneCount % LANDINGS_PER_PACK === 0)
     await tryGit(checkout.top, ["repack", "-d", "-q", "--no-write-bitmap-index"]);
   return result;
 }
 
-/** Brings the backlog and the refs in line with a commit that is on the branch. It can run twice. */
-export async function recordLanding(scope: Settling, record: LandingRecord): Promise<Landed> {
+/**
+ * Brings the backlog and the refs in line with a commit that is on the branch. `parked` has the
+ * item's work. It can run twice.
+ */
+export async function recordLanding(
+  scope: Settling,
+  record: LandingRecord,
+  parked: Work[],
+): Promise<Landed> {
   const { paths, store, checkout } = scope;
   const { itemId, workRef, commit, files } = record;
   const item = store.read().items.find(({ id }) => id === itemId);
-  const parked = await listParked(paths, itemId);
   if (item?.status === "in_progress") {
     const { newItems = [] } = workOf(item, parked) ?? {};
     await store.update((backlog) => {

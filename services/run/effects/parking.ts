@@ -11,7 +11,7 @@ import { completeLanding } from "../../landing/land-commit.ts";
 import { attemptRecords } from "../../store/attempt-record.ts";
 import { readLandingRecord, removeLandingRecord } from "../../store/landing-record.ts";
 import { ownPaths } from "../../store/own-paths.ts";
-import { queuedRefOf } from "../../store/parked.ts";
+import { listParked, queuedRefOf } from "../../store/parked.ts";
 import {
   adoptCapture,
   changeItemInProgress,
@@ -36,7 +36,8 @@ export async function recover(
 
   const landing = readLandingRecord(checkout);
   if (landing?.itemId === itemId) {
-    if (await completeLanding(paths, landing)) return recordLanding(scope, landing);
+    if (await completeLanding(paths, landing))
+      return recordLanding(scope, landing, await listParked(paths, itemId));
     removeLandingRecord(checkout);
   }
   // The landing was complete, and only the news of it was lost.

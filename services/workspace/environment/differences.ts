@@ -1,5 +1,5 @@
 import path from "node:path";
-import { oneLine } from "../../../schemas/text.ts";
+import { oneLine, someOf } from "../../../schemas/text.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { fieldsOf, git } from "../../git/git.ts";
 import { toBytes, toText } from "../../git/status.ts";
@@ -18,8 +18,6 @@ import {
 import { BYTECODE } from "./kinds.ts";
 import { enclosingFolders, hasFile, NODE_LOCK_FILES, nodePackageManager } from "./project-files.ts";
 import { readRecord } from "./record.ts";
-
-const NAMES_SHOWN = 8;
 
 /** Sentences on what the checkout has and the workspace lacks, for a verify that fails only there. */
 export async function describeDifferences(workspace: Workspace): Promise<string[]> {
@@ -89,7 +87,7 @@ export function dependencyAdvice(
     return [{ changed, command: commandIn(way, command) }];
   });
   if (outdated.length === 0) return undefined;
-  const files = listed([...new Set(outdated.flatMap(({ changed }) => changed))]);
+  const files = oneLine(someOf([...new Set(outdated.flatMap(({ changed }) => changed))]));
   const commands = outdated.map(({ command }) => command).join(" && ");
   return `Landed work changed ${files}, so your checkout's dependencies may be out of date. Run: ${commands}`;
 }
@@ -114,10 +112,5 @@ function updateCommand(folder: string, { language }: Installation): string | und
 }
 
 function sentence(start: string, files: string[], advice: string): string[] {
-  return files.length === 0 ? [] : [`${start}: ${listed(files)}. ${advice}`];
-}
-
-function listed(files: string[]): string {
-  const more = files.length > NAMES_SHOWN ? ` and ${files.length - NAMES_SHOWN} more` : "";
-  return oneLine(files.slice(0, NAMES_SHOWN).join(", ")) + more;
+  return files.length === 0 ? [] : [`${start}: ${oneLine(someOf(files))}. ${advice}`];
 }

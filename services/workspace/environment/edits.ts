@@ -10,7 +10,7 @@ import { readRecord } from "./record.ts";
 const MOST_FILES = 100;
 const LARGEST_FILE_BYTES = 1024 ** 2;
 /** What an agent adds to these reaches the checkout in another way. */
-const RAUFS_OWN = /(?:^|\/)(?:backlog\.json|\.rauf\/progress\.md)$/;
+const CAPTURED_APART = /(?:^|\/)(?:backlog\.json|\.rauf\/progress\.md)$/;
 /** Files that show a folder to be a tool's, whatever it is called. */
 const TOOLS_MARKS = ["pyvenv.cfg", "CMakeCache.txt", "CACHEDIR.TAG"];
 
@@ -39,7 +39,7 @@ export async function ignoredEdits(workspace: FileTree): Promise<string[]> {
     const ignoredPart = (name: string) => name.slice(root.length - path.basename(root).length);
     await walk(at, [root], (name, stats) => {
       if (edits.length >= MOST_FILES || !isCopied(at, name, stats)) return false;
-      if (MADE_BY_TOOLS.test(ignoredPart(name)) || RAUFS_OWN.test(name)) return false;
+      if (MADE_BY_TOOLS.test(ignoredPart(name)) || CAPTURED_APART.test(name)) return false;
       if (stats.isDirectory()) return !TOOLS_MARKS.some((mark) => statOf(at(`${name}/${mark}`)));
       const isEdit =
         stats.isFile() && stats.ctimeMs > refreshedMs && stats.size <= LARGEST_FILE_BYTES;

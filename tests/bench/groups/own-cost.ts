@@ -19,17 +19,24 @@ export const ownCost: Group = {
       await using sandbox = await createProject(rauf, workload);
       const first = await runRauf(sandbox, workload);
       const items = Math.ceil(ITEMS * scale);
-      const costs = await repeat(runs, async (run) => {
-        const tasks = tasksOf(items, (index) => ({ id: idOf(2 + run * items + index) }));
+      let done = 1;
+      const timeRun = (length: number) => {
+        const tasks = tasksOf(length, () => ({ id: idOf(++done) }));
         installAgent(sandbox, tasks);
         writeBacklog(sandbox, tasks.map(itemOf));
         sandbox.commitAll();
-        return (await runRauf(sandbox, { ...workload, tasks })) / items;
-      });
+        return runRauf(sandbox, { ...workload, tasks });
+      };
+      const rounds = await repeat(runs, async () => ({
+        one: await timeRun(1),
+        more: await timeRun(1 + items),
+      }));
+      const costs = rounds.map(({ one, more }) => (more - one) / items);
       return {
         Project: project,
         "The first run, of one item": figure([first]),
-        "Each item of a later run": figure(costs),
+        "A later run of one": figure(rounds.map(({ one }) => one)),
+        "Each further item": figure(costs),
         ...against(time(targetMs), median(costs) <= targetMs),
       };
     }

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 
 /** Few enough that two cores stay mostly idle. */
-const PLACES = 20;
+const PLACES = 6;
 /** Starting a runner is its busiest moment. */
 const STAGGER_MS = 900;
 
