@@ -16,6 +16,8 @@ export type Outcome =
 export interface ItemEffort extends Partial<Spend> {
   /** The turns of an agent, also those that were cut short. */
   attempts: number;
+  /** The remote workers that ran its agents and verifies. */
+  workers?: string[];
   /** The time in flight, without waits. With `endUnknown`, a runner died and it may have been more. */
   durationMs: number;
   endUnknown?: boolean;

@@ -40,7 +40,8 @@ export const NARRATED_TYPES = [...MARKS.keys()];
 
 /** The lines that an event leaves on the screen. */
 export function narrate(event: LoopEvent, colors: Colors, verbose = false): string[] {
-  if (!verbose && !MARKS.has(event.type)) return [];
+  const namesWorker = event.type === "llm_spawned" && event.worker !== undefined;
+  if (!verbose && !namesWorker && !MARKS.has(event.type)) return [];
   const text = textOf(event);
   if (text === undefined) return [];
   const warns =

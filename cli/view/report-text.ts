@@ -1,5 +1,5 @@
 import type { ItemReport, Report } from "../../schemas/report.ts";
-import { oneLine, plain, plural } from "../../schemas/text.ts";
+import { dotted, someOf, oneLine, plain, plural } from "../../schemas/text.ts";
 import type { Colors } from "../terminal/output.ts";
 import { reasonExcerpt } from "../../services/events/failure-excerpt.ts";
 import {
@@ -85,7 +85,8 @@ function notes(report: Report, colors: Colors): string[] {
 
 function itemLines(item: ItemReport, colors: Colors): string[] {
   const { reason = "", parkedRef, next, outcome } = item;
-  const effort = effortText(item);
+  // The Markdown report leaves the workers out: they are host names, and it may be published.
+  const effort = dotted(effortText(item), item.workers && oneLine(`on ${someOf(item.workers)}`));
   // What continues the others is said once: by their blocker, or by the last line.
   const own = outcome === "needs_human" || outcome === "blocked" || outcome === "deferred";
   const details = [

@@ -23,13 +23,13 @@ function sentence(event: EventBody): string | undefined {
     case "item_selected":
       return `Item ${event.itemId} started: ${event.title}`;
     case "llm_spawned":
-      return `Spawning ${event.provider} for ${subject(event)}${event.policy ? ` [${event.policy}]` : ""}${after(" with model ", event.model)}`;
+      return `Spawning ${event.provider} for ${subject(event)}${event.policy ? ` [${event.policy}]` : ""}${after(" with model ", event.model)}${after(" on the worker ", event.worker)}`;
     case "llm_exited":
       return `${event.provider} ${event.timedOut ? "timed out" : `exited with code ${event.exitCode}`} on ${subject(event)} after ${formatDuration(event.durationMs)}`;
     case "signal_parsed":
       return `Signal for ${subject(event)}: ${event.signal}${after(": ", event.reason)}`;
     case "verify_started":
-      return `Verifying ${verified(event)}: ${event.command}`;
+      return `Verifying ${verified(event)}${after(" on the worker ", event.worker)}: ${event.command}`;
     case "verify_finished":
       return `Verify ${event.passed ? "passed" : "failed"} for ${verified(event)} in ${formatDuration(event.durationMs)}`;
     case "item_completed":

@@ -66,16 +66,19 @@ export function attemptsOn(item: Item, history: History): Attempt[] {
 export function effortOf(attempts: Attempt[]): ItemEffort | undefined {
   const last = attempts.at(-1);
   if (!last) return undefined;
+  const phases = attempts.flatMap((attempt) => attempt.phases);
+  const workers = [...new Set(phases.flatMap(({ worker }) => worker ?? []))];
   const effort = {
     ...expenseOf(attempts),
     attempts: attempts.filter(({ provider }) => provider !== undefined).length,
+    workers: workers.length > 0 ? workers : undefined,
   };
   if (last.landed) {
     const { verified, commitSha, filesChanged, notes } = last.landed;
     const verify = verified ? "passed" : "unchecked";
     return { ...effort, verify, commitSha, filesChanged, summary: last.reason, notes };
   }
-  const result = attempts.flatMap(({ phases }) => phases).findLast((phase) => phase.result)?.result;
+  const result = phases.findLast((phase) => phase.result)?.result;
   return { ...effort, verify: result && (result.passed ? "passed" : "failed") };
 }
 

@@ -30,7 +30,8 @@ export async function resetRun(paths: BacklogPaths) {
     const emit = (event: EventBody) => appendLogLine(paths, describeEvent(event) ?? event.type);
     const options = resolveOptions(marker, {}, []);
     const site = siteOf(paths, marker, options, { emit });
-    (await takeUpJobs(store, marker, options)).forEach(emit);
+    const takenUp = await takeUpJobs(store, marker, options);
+    takenUp.forEach(emit);
     const { recovered, stalled } = await settleItems({ ...site, store });
     const requeued = store
       .read()
@@ -51,7 +52,7 @@ export async function resetRun(paths: BacklogPaths) {
       lockCleared,
       stateCleared,
       treeClean: changes.length === 0,
-      notices,
+      notices: [...notices, ...takenUp.flatMap((event) => describeEvent(event) ?? [])],
     };
   } finally {
     release();

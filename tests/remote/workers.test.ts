@@ -41,8 +41,11 @@ describe("a run with workers", () => {
       fleet.startWorker("checker", "--only", "verifies"),
     ]);
     // Verify fails on the base too, so the first item is the one that mends it.
-    await succeeds(start());
+    const run = start();
+    await succeeds(run);
 
+    expect(run.output.stdout).toMatch(/item 002.* on the worker writer/);
+    expect((await project.rauf("report")).stdout).toContain("on writer, checker");
     expect(project.landed()).toEqual(["001", "002"]);
     expect(project.read("001.txt")).toBe("1\n2\n");
     expect(project.prompt("001", 2)).toContain("verify-words API_TOKEN=[redacted]");
@@ -143,6 +146,9 @@ describe("a run with workers", () => {
     await fleet.startWorker("one");
     await project.crashAt("agent", "--temporal", fleet.address);
     expect([project.isRunning("agent"), fleet.refs() === ""]).toEqual([true, false]);
+    await fleet.killServer();
+    expect((await project.rauf("reset")).stdout).toContain("could not be ended");
+    await fleet.startServer();
     await succeeds(project.start(["reset", "."]));
     expect(project.isRunning("agent")).toBe(false);
     expect(project.statuses()).toEqual({ "001": "pending" });
