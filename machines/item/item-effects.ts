@@ -53,6 +53,8 @@ export interface AgentRun {
   startedAt: number;
   endedAt: number;
   conversation?: Conversation;
+  /** A worker has the workspace, so it captures the files as soon as its agent ends. */
+  left?: { work: Work; edited: boolean; problems: string[] };
 }
 
 export interface Captured {
@@ -106,7 +108,7 @@ export interface ItemEffects {
   /** Readies a workspace, and runs the agent in it. */
   execute: Effect<Attempt, AgentRun>;
   /** Turns the files that the agent left into a tree with a ref. */
-  capture: Effect<Attempt & { claim?: Work["claim"] }, Captured>;
+  capture: Effect<Attempt & Pick<AgentRun, "left"> & { claim?: Work["claim"] }, Captured>;
   /** Asks the agent something trivial, to learn whether the account works. */
   probe: Effect<Assignment, AgentRun>;
   inspect: Effect<{ itemId: string; work: Work }, Inspection>;

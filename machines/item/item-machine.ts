@@ -82,9 +82,11 @@ export const itemMachine = itemSetup.createMachine({
             id: "capture",
             src: "capture",
             input: ({ context }) => {
-              const ending = readEnding(recorded(context, "run").result, true);
+              const { result, left } = recorded(context, "run");
+              const ending = readEnding(result, true);
               return {
                 ...attemptOf(context),
+                left,
                 claim: ending.kind === "claim" ? { summary: ending.summary } : undefined,
               };
             },

@@ -1,6 +1,5 @@
 import path from "node:path";
 import { RaufError } from "../../schemas/error.ts";
-import type { Capture } from "../attempt/capture.ts";
 import { notice, type Site } from "../attempt/site.ts";
 import { backlogNameOf } from "../store/own-paths.ts";
 import { writeAtomic } from "../system/files.ts";
@@ -37,8 +36,6 @@ export async function openLink(
 
 /** The workers, as one run sees them. */
 export class Workers {
-  /** By item: what a worker has captured at the end of an attempt, until the item asks for it. */
-  readonly captures = new Map<string, Capture>();
   readonly #site: Site;
   readonly #link: Link;
   readonly #settings: Pick<Job, "marker" | "options">;

@@ -123,12 +123,11 @@ export async function execute(
 
 export async function capture(
   scope: RunScope,
-  { itemId, slot, claim }: Attempt & { claim?: Work["claim"] },
+  { itemId, slot, claim, left }: Attempt & Pick<AgentRun, "left"> & { claim?: Work["claim"] },
 ): Promise<Captured> {
-  const captured = scope.workers?.captures.get(itemId) ?? (await captureHere(scope, itemId, claim));
-  scope.workers?.captures.delete(itemId);
+  const captured = left ?? (await captureHere(scope, itemId, claim));
   assertRoom(agentWorkspace(scope, slot));
-  const { edited, problems } = captured;
+  const problems = [...captured.problems];
   let { work } = captured;
   if (work.conflicts.length > 0) {
     const marked = await changedPaths(
@@ -148,7 +147,7 @@ export async function capture(
   const [reason = "", ...more] = problems;
   return {
     work,
-    edited,
+    edited: captured.edited,
     failure: claim && reason ? failure("work", reason, more.join("\n")) : undefined,
   };
 }

@@ -27,7 +27,7 @@ export interface Verified {
 }
 
 /** `commit` holds the tree that the agent is given. The worker also captures what it leaves. */
-export function agentOnWorker(
+export async function agentOnWorker(
   scope: RunScope,
   workers: Workers,
   request: Request,
@@ -35,10 +35,11 @@ export function agentOnWorker(
   signal: AbortSignal,
 ): Promise<AgentRun> {
   const { itemId, provider } = request;
+  let left: AgentRun["left"];
   async function keep({ capture }: Reply): Promise<void> {
-    if (record && capture) workers.captures.set(itemId, await adopt(scope, record, capture));
+    if (record && capture) left = await adopt(scope, record, capture);
   }
-  return announceAgent(scope, request, signal, async (given, listener) => {
+  const run = await announceAgent(scope, request, signal, async (given, listener) => {
     const task = { kind: "attempts", provider, copy, record, request: given } as const;
     const { agent } = await workers.run(
       { ...listener, itemId, task, commits: [commit], keep },
@@ -47,6 +48,7 @@ export function agentOnWorker(
     if (!agent) throw new Error(`The worker ran no agent for item ${itemId}.`);
     return agent;
   });
+  return { ...run, left };
 }
 
 export async function verifyOnWorker(
@@ -107,14 +109,14 @@ export async function takeUpJobs(store: BacklogStore, marker: Marker, options: R
   return events;
 }
 
-async function adopt(scope: Settling, record: AttemptRecord, capture: Capture): Promise<Capture> {
-  const { work: left } = capture;
+async function adopt(scope: Settling, record: AttemptRecord, capture: Capture) {
+  const { work: left, edited, problems } = capture;
   // Such a claim counts only once the files have been searched for conflict markers.
   const claim = left.conflicts.length > 0 ? undefined : left.claim;
   const work = await saveWork(scope.paths, record.ref, left, { ...left, claim });
   // It had no workspace here, so it must not free the record of one that has its slot.
   await adoptCapture(scope, { ...record, slot: -1 }, { ...capture, work });
-  return { ...capture, work: { ...work, claim: left.claim } };
+  return { work: { ...work, claim: left.claim }, edited, problems };
 }
 
 /** A run may have worked on the item while the job could not be reached. */
