@@ -159,6 +159,7 @@ test("a test's 401 on stderr is a failed attempt, if the agent has edited files 
 test("a limit on stderr after edits is not charged, if a probe meets it too", async () => {
   const project = createProject({
     agent: '[ $ID = probe ] || echo half > work; echo "Usage limit reached" >&2; exit 1',
+    options: { backoffSeconds: 600 },
   });
   expect((await project.run("--no-sleep", "--retries", "1")).code).toBe(4);
   expect([project.statuses(), project.state().iteration]).toEqual([{ "001": "pending" }, 0]);
