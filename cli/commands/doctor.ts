@@ -14,7 +14,7 @@ export const doctorCommand = defineCommand({
   },
   examples: { "rauf doctor . --run-verify": "Check everything before a night's run" },
   async handler(args, out) {
-    const { diagnose, hasWork } = await import("../../services/doctor/diagnose.ts");
+    const { diagnose } = await import("../../services/doctor/diagnose.ts");
     const { green, yellow, red } = out.colors;
     const paint = { ok: green, warning: yellow, problem: red };
     const checks = await diagnose(args.paths, {
@@ -37,7 +37,7 @@ export const doctorCommand = defineCommand({
     const verdict =
       problems > 0
         ? `${plural(problems, "problem")} to fix.`
-        : (await hasWork(args.store))
+        : checks.some(({ subject, status }) => subject === "backlog" && status === "ok")
           ? `Ready: ${start}`
           : "The set-up is sound, but no item can run.";
     out.show({ ok: problems === 0, checks }, () => `${table(rows)}\n\n${verdict}`);

@@ -47,7 +47,7 @@ export async function diagnose(
           : [problem(backlog.message)];
       assertRunnable(backlog, paths);
       const verdicts = await askGit(paths, items);
-      const here = withoutElsewhere(withVerdicts(backlog, verdicts).items, verdicts);
+      const here = withoutElsewhere(atRest(withVerdicts(backlog, verdicts)).items, verdicts);
       return [checkItems(paths, here), ...describeVerdicts(verdicts).map(warning)];
     }),
     examine("agent", () => checkAgents(marker, options(), items, paths.projectPath)),
@@ -75,13 +75,6 @@ export async function diagnose(
   return checks.toSpliced(1, 0, messages).flat();
 }
 
-/** Whether a run would find an item to start. */
-export async function hasWork(store: BacklogStore): Promise<boolean> {
-  const verdicts = await askGit(store.paths, store.read().items);
-  const items = withoutElsewhere(atRest(withVerdicts(store.read(), verdicts)).items, verdicts);
-  return eligibleItems(items, doneTest(items, archivedIds(store.paths)), 1).length > 0;
-}
-
 async function checkGit(paths: BacklogPaths, lock: LockSummary): Promise<Finding[]> {
   // A run, live or cut short, goes on beside uncommitted edits.
   const problems = (await gitProblems(paths)).filter(
@@ -92,15 +85,13 @@ async function checkGit(paths: BacklogPaths, lock: LockSummary): Promise<Finding
     : [ok("The repository is ready.")];
 }
 
+/** `ok` only if a run would find an item to start. */
 function checkItems(paths: BacklogPaths, items: Item[]): Finding {
-  const waiting = items.filter(
-    ({ status }) => status === "pending" || status === "in_progress",
-  ).length;
-  if (waiting > 0) return ok(`Valid, with ${waiting} of ${plural(items.length, "item")} to do.`);
-  return items.some(({ status }) => status === "blocked")
-    ? warning(
-        `Every open item is blocked. See why: ${commandFor(paths, "backlog list", "--status", "blocked")}`,
-      )
+  const waiting = items.filter(({ status }) => status === "pending").length;
+  if (eligibleItems(items, doneTest(items, archivedIds(paths)), 1).length > 0)
+    return ok(`Valid, with ${waiting} of ${plural(items.length, "item")} to do.`);
+  return items.some(({ status }) => status !== "done")
+    ? warning(`Every open item is blocked, or waits. See why: ${commandFor(paths, "report")}`)
     : warning(
         `No item is pending. Add one: ${commandFor(paths, "backlog add", "--title", "What to do")}`,
       );
