@@ -97,6 +97,11 @@ test.each([
   expect(read("args")).toMatch(new RegExp(`--max-budget-usd ${last}\n$`));
 });
 
+test("a cap that a wrapper adds fails the attempt, or it would be repeated for ever", async () => {
+  const stream = printing({ type: "result", subtype: "error_max_budget_usd" });
+  expect((await scriptedAgent("claude", stream).run()).failure).toBeUndefined();
+});
+
 test("codex is given the cache folders that exist, and no others", async () => {
   const { run, write, home } = scriptedAgent("codex", 'echo "$@"');
   write("../home/.npm/index", "");

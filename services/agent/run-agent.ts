@@ -64,12 +64,13 @@ export async function runAgent(agent: Agent, request: AgentRequest): Promise<Age
   const newConversation = !continued && setup.namesConversation ? randomUUID() : undefined;
   // Of the two caps, the lower one holds.
   const hasOwnCap = (setup.costCap ?? Infinity) < (request.maxCost ?? Infinity);
+  const maxCost = hasOwnCap ? undefined : request.maxCost;
   try {
     if (conversationId && !continued) return lostConversation(resultOf(log, NOT_STARTED, adapter));
     if (request.signal?.aborted) return { ...resultOf(log, NOT_STARTED, adapter), conversationId };
     const ending = await startAgent(agent, {
       ...request,
-      maxCost: hasOwnCap ? undefined : request.maxCost,
+      maxCost,
       conversation: continued?.name,
       newConversation,
       env,
@@ -87,9 +88,9 @@ export async function runAgent(agent: Agent, request: AgentRequest): Promise<Age
     const result = resultOf(log, watch.judge({ ...ending, exitCode }), adapter);
     if (continued && !log.conversation && !wasCutOff && isUnexplained(result))
       return lostConversation(result);
-    // The user's own cap is a limit on the work, like a cap on turns, and not the run's budget.
+    // A cap that rauf has not set is a limit on the work, like a cap on turns, and not the run's budget.
     const { failure } = result;
-    if (hasOwnCap && failure?.kind === "bad_request" && failure.cause === "budget")
+    if (maxCost === undefined && failure?.kind === "bad_request" && failure.cause === "budget")
       result.failure = undefined;
     const name = log.conversation ?? continued?.name ?? newConversation;
     return {
