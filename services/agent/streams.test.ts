@@ -60,7 +60,7 @@ test.each([
   ],
 ])("the recording %s", async (name, exitCode, expected) => {
   const { run } = scriptedAgent(name.split("-")[0], `${replaying(name)}exit ${exitCode}`);
-  expect(await run()).toMatchObject(expected);
+  expect(await run({ maxCost: 1 })).toMatchObject(expected);
 });
 
 test.each([0, 1])(
