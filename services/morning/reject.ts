@@ -29,8 +29,9 @@ export interface Rejected extends Rejection {
 
 /** What `rejectItem` would do. It changes nothing. */
 export async function planRejection(store: BacklogStore, id: string): Promise<Rejection> {
-  const { items } = store.read();
-  const item = findItem(store.read(), id);
+  const backlog = store.read();
+  const { items } = backlog;
+  const item = findItem(backlog, id);
   const all = (await readItemCommits(store.paths, [item])).filter((commit) =>
     isCommitOf(item, commit),
   );
@@ -59,14 +60,11 @@ export async function rejectItem(
     // The user's edits matter only if the revert touches them, which the landing finds out.
     const problem = (await gitProblems(paths)).find(({ details }) => !details?.files);
     if (problem) throw problem;
-    const reject = (backlog: Backlog) =>
-      changeItem(backlog, id, (item) =>
-        asRejected(item, reason?.trim() || "Rejected, with no reason given."),
-      );
+    const item = asRejected(plan.item, reason?.trim() || "Rejected, with no reason given.");
+    const reject = (backlog: Backlog) => changeItem(backlog, id, () => item);
     const rejected = reject(store.read());
     const { record, ...result } = await landRevert(paths, { ...plan, rejected, reason });
-    const item = findItem(rejected, id);
-    await store.update((backlog) => changeItem(backlog, id, () => item));
+    await store.update(reject);
     await forgetLanding(checkout, record);
     return { ...plan, item, revert: record.commit, ...result };
   } finally {
