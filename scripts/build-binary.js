@@ -30,5 +30,7 @@ step("Compiling rauf-bin", bun, [
   // rauf runs inside other people's projects, whose .env and bunfig.toml are not meant for it.
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",
+  // Without this, the binary finds no optional package, such as those of Temporal.
+  "--compile-autoload-package-json",
   "--outfile=rauf-bin",
 ]);

@@ -61,5 +61,6 @@ export type ServerSettings = Awaited<ReturnType<typeof serverSettings>>;
 
 /** The client wraps what the server has said in an error that says little. */
 export function causeOf(error: unknown): string {
-  return oneLine(messageOf(error instanceof Error ? (error.cause ?? error) : error), 300);
+  const text = messageOf(error instanceof Error ? (error.cause ?? error) : error);
+  return oneLine(text.replace(/Resolution note: $/, ""), 300);
 }
