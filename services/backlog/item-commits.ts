@@ -47,7 +47,7 @@ export async function readCommitsAndSquashes(
       /^(\S+) (\d*) (.*)\n([^]*)/.exec(entry) ?? [];
     return { sha, time: Number(seconds) * 1000, source, message };
   });
-  return withReverts(commits, paths.name, paths.checkout.top);
+  return withReverts(commits, paths, paths.checkout.top);
 }
 
 /** People replace a backlog and start again from 001, so an id alone does not name an item. */

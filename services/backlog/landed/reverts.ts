@@ -1,5 +1,8 @@
+import type { Item } from "../../../schemas/backlog.ts";
 import { tryGit } from "../../git/git.ts";
+import type { BacklogPaths } from "../../store/paths.ts";
 import { itemIdIn } from "../trailers.ts";
+import { reopenedBy } from "./committed-backlog.ts";
 
 /** For a merge, git also names the parent whose side stays. */
 const REVERTS =
@@ -30,10 +33,15 @@ interface Step {
 }
 
 /** The commits of a backlog's items among these, oldest first, each with the revert that holds now. */
-export async function withReverts(commits: LoggedCommit[], backlog: string, top: string) {
+export async function withReverts(commits: LoggedCommit[], paths: BacklogPaths, top: string) {
+  const backlog = paths.name;
   const steps: Step[] = [];
   const all: ItemCommit[] = [];
   const everReverted = new Set<ItemCommit>();
+  const reopened = reopenedBy(
+    paths,
+    commits.flatMap(({ sha, message }) => (isRevert(message) ? sha : [])),
+  );
   for (const commit of commits) {
     const { message } = commit;
     const isSquash = (message.match(/^Rauf-Item: /gm) ?? []).length > 1;
@@ -44,9 +52,13 @@ export async function withReverts(commits: LoggedCommit[], backlog: string, top:
       continue;
     }
     for (const [, sha = "", mainline] of message.matchAll(REVERTS)) {
-      const { landings = [], undoes = false } = mainline
+      const step = mainline
         ? await merged(top, `${mainline}..${sha}`, all)
-        : (revertedStep(steps, sha, message, backlog) ?? {});
+        : revertedStep(steps, sha, message, backlog);
+      const undoes = step?.undoes ?? false;
+      const landings =
+        step?.landings ?? (await reopened(commit.sha)).map((item) => unquoted(item, sha, commit));
+      if (!step) all.push(...landings);
       for (const landing of landings) {
         landing.revertedBy = undoes ? undefined : commit;
         everReverted.add(landing);
@@ -88,6 +100,16 @@ function revertedStep(steps: Step[], sha: string, message: string, backlog: stri
     ) ??
     steps.findLast(({ landings, undoes }) => !undoes && landings.some(isOfItem))
   );
+}
+
+/** Gitea's squash merge quotes no message. Only the backlog, which its revert takes back, tells its items. */
+function unquoted(
+  { id, title, completedAt }: Item,
+  sha: string,
+  { source }: LoggedCommit,
+): ItemCommit {
+  const time = Date.parse(completedAt ?? "");
+  return { sha, time, source, message: title, itemId: id, isSquash: true };
 }
 
 async function merged(top: string, range: string, all: ItemCommit[]) {

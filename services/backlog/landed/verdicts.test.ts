@@ -54,6 +54,28 @@ test.for(Object.keys(MERGES))(
   },
 );
 
+test("a reverted squash that quotes no message is known by the backlog that it takes back", async () => {
+  const { git, write, commitAll, items, verdicts } = afterNight();
+  const save = (message: string, all: object[]) => {
+    write(".rauf/backlog.json", { project: "test", description: "", items: all });
+    commitAll(message);
+  };
+  const pending = [items[0], item("001"), item("002")];
+  git("switch", "--quiet", "main");
+  save("Plan", pending);
+  save("Done by hand", items);
+  git("revert", "--no-edit", "HEAD");
+  git("merge", "--squash", "rauf/night");
+  git("branch", "-D", "rauf/night");
+  expect(await verdicts(pending)).toEqual([]);
+
+  save("The night (#1)", items);
+  git("revert", "--no-edit", "HEAD");
+  expect(await verdicts(pending)).toEqual(["001 reverted", "002 reverted"]);
+  git("revert", "--no-edit", "HEAD");
+  expect(await verdicts()).toEqual([]);
+});
+
 test("commits are found whatever kind of pattern the user's git greps for", async () => {
   const { git, verdicts } = afterNight();
   git("config", "grep.patternType", "fixed");

@@ -1,13 +1,10 @@
 // The backlog says what was done. git says whether the checkout's branch still has it.
 import path from "node:path";
-import { backlogSchema, type Item } from "../../../schemas/backlog.ts";
+import { type Item } from "../../../schemas/backlog.ts";
 import { isRejected } from "../../../schemas/item-facts.ts";
-import { tryGit } from "../../git/git.ts";
-import { ownPaths } from "../../store/own-paths.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
 import { readText } from "../../system/files.ts";
 import { groupBy } from "../../system/group-by.ts";
-import { parseOwnJson } from "../../system/json-file.ts";
 import {
   completes,
   isCommitOf,
@@ -15,6 +12,7 @@ import {
   readCommitsAndSquashes,
   readItemCommits,
 } from "../item-commits.ts";
+import { committedItems } from "./committed-backlog.ts";
 import { presenceTest } from "./squashed.ts";
 
 export interface Verdict {
@@ -108,14 +106,8 @@ function wasCompleted({ status, completedAt }: Item): boolean {
 async function withoutCommitted(paths: BacklogPaths, items: Item[], runStart?: string) {
   const unfinished = items.filter(({ status }) => status !== "done");
   if (!paths.checkout || !items.some(wasCompleted)) return unfinished;
-  const { stdout } = await tryGit(paths.checkout.top, [
-    "cat-file",
-    "blob",
-    `HEAD:${ownPaths(paths).backlog}`,
-  ]);
-  const committed = new Map(
-    parseOwnJson(stdout, backlogSchema)?.items.map((item) => [item.id, item.completedAt]),
-  );
+  const atHead = await committedItems(paths, "HEAD");
+  const committed = new Map(atHead.map((item) => [item.id, item.completedAt]));
   const isDoubted = ({ id, completedAt }: Item) =>
     committed.get(id) !== completedAt ||
     (runStart !== undefined && (completedAt ?? "") >= runStart);
