@@ -6,15 +6,15 @@ export const followCommand = defineCommand({
   describe: "Show the run from its start, and live until it ends",
   target: "backlog",
   flags: { verbose: flag.toggle("Show each agent start, tool call and verify too") },
-  async handler({ paths, verbose }, out) {
-    const { deriveStatus } = await import("../../services/report/derive-status.ts");
+  async handler({ store, paths, verbose }, out) {
+    const { branchStatus } = await import("../../services/report/branch-status.ts");
     const { firstRecord } = await import("../../services/events/event-log.ts");
     const { statusText } = await import("../view/status-text.ts");
     const { streamRun, watchRun } = await import("../view/watch-run.ts");
-    const status = firstRecord(paths.eventsLog) ? undefined : deriveStatus(paths);
+    const { status, items = [] } = firstRecord(paths.eventsLog) ? {} : await branchStatus(store);
     if (status && !status.lock.alive) {
       if (!out.json)
-        out.print(`There is no run to follow.\n${statusText(paths, status, out.colors)}`);
+        out.print(`There is no run to follow.\n${statusText(paths, status, items, out.colors)}`);
     } else {
       await (out.json ? streamRun(paths, out) : watchRun(paths, out, verbose));
     }

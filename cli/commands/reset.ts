@@ -5,12 +5,13 @@ export const resetCommand = defineCommand({
   name: "reset",
   describe: "Forget a stopped run, and make its deferred and interrupted items pending",
   target: "backlog",
-  async handler({ paths }, out) {
+  async handler({ store, paths }, out) {
     const { resetRun } = await import("../../services/run/reset-run.ts");
-    const { deriveStatus } = await import("../../services/report/derive-status.ts");
+    const { branchStatus } = await import("../../services/report/branch-status.ts");
     const { nextSteps } = await import("../../services/report/next-steps.ts");
     const { nextLines } = await import("../view/status-text.ts");
     const result = await resetRun(paths);
+    const { status, items } = await branchStatus(store);
     const listed = (what: string, ids: string[]) =>
       ids.length > 0 && oneLine(`${what}: ${ids.join(", ")}`);
     out.report(result, () =>
@@ -25,7 +26,7 @@ export const resetCommand = defineCommand({
         listed("Still blocked", result.keptBlocked),
         !result.treeClean &&
           "The checkout has changes of yours. Commit or stash them before a run.",
-        ...nextLines(nextSteps(paths, deriveStatus(paths)), out.colors),
+        ...nextLines(nextSteps(paths, status, items), out.colors),
       ]
         .filter(Boolean)
         .join("\n"),

@@ -27,11 +27,11 @@ export const statusCommand = defineCommand({
     // Scripts poll with --json, which needs none of the code behind the text.
     const view = out.json ? undefined : await import("../view/status-text.ts");
     const look = async (): Promise<Look> => {
-      const { status: value } = await branchStatus(store);
+      const { status: value, items } = await branchStatus(store);
       const { loopState, iteration, currentItem, activeItems, backlogSummary, health } = value;
       return {
         value,
-        text: () => view?.statusText(paths, value, out.colors) ?? "",
+        text: () => view?.statusText(paths, value, items, out.colors) ?? "",
         news: [
           loopState,
           iteration,

@@ -21,5 +21,5 @@ export function reportFailure(error: unknown, out: Output): number {
 function asRaufError(error: unknown): RaufError | undefined {
   if (error instanceof RaufError) return error;
   if (!(error instanceof Error && "syscall" in error)) return undefined;
-  return new RaufError("IO_ERROR", `${error.message}. Put that right, then try again.`);
+  return new RaufError("IO_ERROR", `${error.message}. Correct that, and run the command again.`);
 }

@@ -36,7 +36,7 @@ export function planText(plan: RunPlan, colors: Colors): string {
     colors.bold(
       dotted(
         plural(order.length, "item"),
-        plural(workers, "worker"),
+        `${plural(workers, "agent")} at once`,
         oneLine(plan.provider),
         `at most ${plural(plan.maxIterations, "iteration")}`,
       ),

@@ -1,3 +1,4 @@
+import type { Item } from "../../schemas/backlog.ts";
 import { formatDuration, formatSpend, formatTime } from "../../schemas/format.ts";
 import { failedCount } from "../../schemas/item-facts.ts";
 import type { Report } from "../../schemas/report.ts";
@@ -12,7 +13,12 @@ import type { Colors } from "../terminal/output.ts";
 import { table } from "../terminal/table.ts";
 import { stateLabel } from "./tones.ts";
 
-export function statusText(paths: BacklogPaths, status: DerivedStatus, colors: Colors): string {
+export function statusText(
+  paths: BacklogPaths,
+  status: DerivedStatus,
+  items: Item[],
+  colors: Colors,
+): string {
   const { iteration, maxIterations, elapsed, sleepUntil, health, lock, activeItems } = status;
   const since = (time: string) => formatDuration(Date.now() - Date.parse(time));
   const working = activeItems.map(({ itemId, state, attempt, provider, startedAt }) =>
@@ -42,7 +48,7 @@ export function statusText(paths: BacklogPaths, status: DerivedStatus, colors: C
     ),
     plain(stoppedBecause(paths, status) ?? ""),
     table(rows.flatMap(([label, text]) => (text ? [[colors.dim(label), oneLine(text)]] : []))),
-    ...nextLines(nextSteps(paths, status), colors),
+    ...nextLines(nextSteps(paths, status, items), colors),
   ]
     .filter(Boolean)
     .join("\n");

@@ -15,13 +15,13 @@ import { deriveStatus } from "./derive-status.ts";
 export async function branchStatus(store: BacklogStore) {
   const { paths } = store;
   // A live run keeps the backlog in line itself.
-  const items = inspectLock(paths).alive ? undefined : itemsIfAny(store);
+  const asked = inspectLock(paths).alive ? undefined : itemsIfAny(store);
   // On a large project both take a while, so the event log is read as git works.
   const [commits] = await Promise.all([
-    items && readCommitsAndSquashes(paths, items),
+    asked && readCommitsAndSquashes(paths, asked),
     Promise.resolve(paths.eventsLog).then(readRun),
   ]);
-  const verdicts = items && commits ? await verdictsOn(paths, items, commits) : [];
+  const verdicts = asked && commits ? await verdictsOn(paths, asked, commits) : [];
   const read = () => withVerdicts(store.read(), verdicts);
   const elsewhere = branchesOf(verdicts);
   const status: DerivedStatus = {
@@ -31,7 +31,9 @@ export async function branchStatus(store: BacklogStore) {
   const isNewClone = status.loopState === "IDLE" && status.stateSource === "none";
   if (isNewClone && status.backlogSummary.needsHuman > 0 && (await isFromRun(paths)))
     status.loopState = "PAUSED_HUMAN";
-  return { status, verdicts, commits, read };
+  // A backlog that cannot be read counts no items.
+  const items = status.backlogSummary.total > 0 ? read().items : [];
+  return { status, verdicts, commits, items, read };
 }
 
 /** Whether a run committed the backlog last. Then its questions are that run's, though its state is not here. */

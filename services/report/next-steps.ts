@@ -1,13 +1,21 @@
-import type { Report } from "../../schemas/report.ts";
+import type { Item } from "../../schemas/backlog.ts";
+import type { Outcome, Report } from "../../schemas/report.ts";
 import { formatTime } from "../../schemas/format.ts";
 import type { DerivedStatus } from "../../schemas/status.ts";
 import { shellWord } from "../../schemas/text.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { gitIn } from "../landing/readiness.ts";
 import { readRun } from "../events/read-run.ts";
+import { explainUnfinished } from "./unfinished.ts";
+
+const RUNNABLE: Outcome[] = ["pending", "in_progress", "deferred"];
 
 /** What a person would do now, the most useful first. */
-export function nextSteps(paths: BacklogPaths, status: DerivedStatus): Report["next"] {
+export function nextSteps(
+  paths: BacklogPaths,
+  status: DerivedStatus,
+  items: Item[],
+): Report["next"] {
   const step = (what: string, verb: string, ...rest: string[]) => ({
     what,
     command: commandFor(paths, verb, ...rest),
@@ -39,6 +47,11 @@ export function nextSteps(paths: BacklogPaths, status: DerivedStatus): Report["n
     }));
     return [...merges, report];
   }
+  const left = [...explainUnfinished(paths, items, elsewhere)];
+  const canRun = left.some(([, { outcome }]) => RUNNABLE.includes(outcome));
+  const [id, stuck] = left.find(([, { outcome }]) => outcome === "stuck") ?? [];
+  if (!canRun && stuck?.next && !status.reviewPending)
+    return [{ what: `Let ${id} run`, command: stuck.next }];
   if (status.loopState === "IDLE") return [step("Start the loop", "loop run")];
   const waits = status.sleepUntil && Date.parse(status.sleepUntil) > Date.now();
   return [

@@ -75,6 +75,16 @@ test("each unfinished item says why, and what continues it", async () => {
   ]);
 });
 
+test("where all that is left waits for a rejected item, the next step is to unblock that", async () => {
+  const items = [item("1", { status: "blocked", rejected: true }), item("2", { dependsOn: ["1"] })];
+  const nextFor = async (all: object[]) =>
+    (await buildReport(resolvePaths(createProject({ items: all }).dir))).next;
+  expect(await nextFor(items)).toEqual([
+    { what: "Let 2 run", command: expect.stringMatching(/^rauf backlog unblock \S+ 1 &&/) },
+  ]);
+  expect(await nextFor([...items, item("3")])).toMatchObject([{ what: "Start the loop" }]);
+});
+
 test("an earlier item with the same id lends nothing, and git has the commit that no log has", async () => {
   const project = createProject({
     items: [done("001", new Date().toISOString(), { title: "Another" }), item("002")],

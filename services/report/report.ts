@@ -86,7 +86,7 @@ export async function buildReport(
     items: [...swept, ...listed],
     doneBefore: lastRun ? undefined : here.length - items.length || undefined,
     // Whoever reads the whole report has no use for the advice to read it.
-    next: stepsAfter(paths, status, listed).filter(
+    next: (answerStep(status, listed) ?? nextSteps(paths, status, backlog.items)).filter(
       ({ command }) => lastRun || command !== commandFor(paths, "report"),
     ),
   };
@@ -118,13 +118,9 @@ function sweptItems(paths: BacklogPaths, items: Item[], history: History): ItemR
     }));
 }
 
-function stepsAfter(
-  paths: BacklogPaths,
-  status: DerivedStatus,
-  items: ItemReport[],
-): Report["next"] {
+function answerStep(status: DerivedStatus, items: ItemReport[]): Report["next"] | undefined {
   const question = items.find(({ outcome }) => outcome === "needs_human");
   return question?.next && status.loopState === "PAUSED_HUMAN"
     ? [{ what: `Answer ${question.id}`, command: question.next }]
-    : nextSteps(paths, status);
+    : undefined;
 }

@@ -20,13 +20,11 @@ const savedLoopSchema = z.object({ children: z.object({ [QUEUE]: savedQueueSchem
 /** The backlog's status, with the facts of one of its runs. */
 export async function runStatus(backlog: OpenBacklog, runName?: string): Promise<Views["status"]> {
   const { paths, store } = backlog;
-  const { status } = await branchStatus(store);
+  const { status, items } = await branchStatus(store);
   const { alive } = status.lock;
   const activities = backlog.activities();
   const attempts = backlog.attempts(paths.eventsLog);
   const saved = alive ? readSavedRun(paths) : undefined;
-  // A backlog that cannot be read counts no items.
-  const items = status.backlogSummary.total > 0 ? store.read().items : [];
   return {
     ...status,
     stopping: saved !== undefined && isIn(saved, "stopping"),
