@@ -17,7 +17,7 @@ export const uninstallCommand = defineCommand({
     const { BacklogStore } = await import("../../services/backlog/store.ts");
     const { resetRun } = await import("../../services/run/reset-run.ts");
     const { takeOver } = await import("../../services/run/start/take-over.ts");
-    const { filesOfFormat1 } = await import("../../services/run/upgrade/records.ts");
+    const { filesOfFormat1 } = await import("../../services/store/format-1.ts");
     const paths = resolvePaths(args.path);
     const where = oneLine(paths.projectPath);
     requireMarker(paths);

@@ -17,7 +17,7 @@ import { remove } from "../../system/files.ts";
 import { type AttemptRecord, attemptRecords } from "../../store/attempt-record.ts";
 import { readLandingRecord } from "../../store/landing-record.ts";
 import { checkoutFiles } from "../../store/checkout-files.ts";
-import { slotRecords } from "../upgrade/records.ts";
+import { slotRecords } from "../../store/format-1.ts";
 import { withReviewDebt } from "../upgrade/review-debt.ts";
 import { upgradeRun } from "../upgrade/upgrade.ts";
 

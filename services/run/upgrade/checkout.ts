@@ -12,7 +12,7 @@ import type { Settling } from "../effects/run-scope.ts";
 import { commitAt, runMovedHeadLast, SIGNATURE, withoutRunsCommits } from "./history.ts";
 import { parkWork, setAside } from "./park-work.ts";
 import { type Folder, readFiles } from "./read-files.ts";
-import type { SlotRecord } from "./records.ts";
+import type { SlotRecord } from "../../store/format-1.ts";
 
 /** Of this backlog or another. The user may have been adding to one. */
 const RAUFS_FILE = /(?:^|\/)(?:\.rauf\/|(?:backlog|\.rauf)\.json$)/;

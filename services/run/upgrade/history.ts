@@ -1,7 +1,7 @@
 // Release 1.0 and its agents signed their entries in the reflog. All others are the user's.
 import { tryGit } from "../../git/git.ts";
 import { commitsFrom } from "../../git/trees.ts";
-import type { SlotRecord } from "./records.ts";
+import type { SlotRecord } from "../../store/format-1.ts";
 
 export const SIGNATURE = "rauf";
 

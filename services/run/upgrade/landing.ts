@@ -11,7 +11,7 @@ import { retireWork } from "../../store/parked.ts";
 import { ifPresent } from "../../system/files.ts";
 import type { Settling } from "../effects/run-scope.ts";
 import { commitAt, withoutRunsCommits } from "./history.ts";
-import type { SlotRecord } from "./records.ts";
+import type { SlotRecord } from "../../store/format-1.ts";
 
 /** Marks the item as done if its verified commit is on the branch, and says whether it is. */
 export async function settleLanding(scope: Settling, record: SlotRecord): Promise<boolean> {

@@ -4,7 +4,7 @@ import { someOf } from "../../../schemas/text.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
 import { setFilesAside } from "../../store/set-aside.ts";
 import { ifPresent, readText } from "../../system/files.ts";
-import { backlogFilesOfFormat1 } from "./records.ts";
+import { backlogFilesOfFormat1 } from "../../store/format-1.ts";
 
 /** Puts back those of rauf's files that an agent has deleted or changed. Its notes are its work. */
 export function restoreOwnFiles(paths: BacklogPaths, tell: (message: string) => void): void {

@@ -9,7 +9,7 @@ import { setCommitAside } from "../../store/set-aside.ts";
 import { itemIdIn } from "../../backlog/trailers.ts";
 import type { Settling } from "../effects/run-scope.ts";
 import { type Folder, readFiles } from "./read-files.ts";
-import { type SlotRecord, writeSlotRecord } from "./records.ts";
+import { type SlotRecord, writeSlotRecord } from "../../store/format-1.ts";
 import { screenWork } from "./screen-work.ts";
 
 /** A folder in which an agent was at work, and the commit that it was to build on. */

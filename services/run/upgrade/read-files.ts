@@ -15,7 +15,7 @@ import { remove } from "../../system/files.ts";
 import { secretsInText } from "../../system/secrets.ts";
 import type { Change } from "../../workspace/changes.ts";
 import { type FileTree, gitOnFiles } from "../../workspace/workspace.ts";
-import { filesOfFormat1, type SlotRecord } from "./records.ts";
+import { filesOfFormat1, type SlotRecord } from "../../store/format-1.ts";
 
 /** The checkout or a worktree. */
 export interface Folder {

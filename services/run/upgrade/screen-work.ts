@@ -8,7 +8,7 @@ import { remove } from "../../system/files.ts";
 import { gitOnFiles } from "../../workspace/workspace.ts";
 import type { Settling } from "../effects/run-scope.ts";
 import { readFiles, scratchFiles } from "./read-files.ts";
-import { filesOfFormat1, type SlotRecord } from "./records.ts";
+import { filesOfFormat1, type SlotRecord } from "../../store/format-1.ts";
 
 type Unscreened = Pick<Work, "itemId" | "base" | "tree" | "claim" | "agentMessages">;
 

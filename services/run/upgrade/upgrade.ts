@@ -13,7 +13,12 @@ import { resolveOptions } from "../options.ts";
 import { takeBackCheckout } from "./checkout.ts";
 import { settleLanding } from "./landing.ts";
 import { restoreOwnFiles } from "./own-files.ts";
-import { backlogFilesOfFormat1, filesOfFormat1, slotFile, slotRecords } from "./records.ts";
+import {
+  backlogFilesOfFormat1,
+  filesOfFormat1,
+  slotFile,
+  slotRecords,
+} from "../../store/format-1.ts";
 import { adoptParked } from "./screen-work.ts";
 import { emptyWorktree, removeWorktrees } from "./worktrees.ts";
 

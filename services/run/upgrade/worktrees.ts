@@ -14,7 +14,7 @@ import type { Settling } from "../effects/run-scope.ts";
 import { commitAt } from "./history.ts";
 import { parkWork, setAside } from "./park-work.ts";
 import { type Folder, readFiles } from "./read-files.ts";
-import { backlogFilesOfFormat1, filesOfFormat1, type SlotRecord } from "./records.ts";
+import { backlogFilesOfFormat1, filesOfFormat1, type SlotRecord } from "../../store/format-1.ts";
 import { keepSubmoduleCommits } from "./submodules.ts";
 
 /** Parks the work of an item that had a worktree, and removes that. */

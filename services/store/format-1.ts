@@ -1,11 +1,11 @@
 import path from "node:path";
 import * as z from "zod";
-import type { Checkout } from "../../git/checkout.ts";
-import { backlogNameSchema } from "../../store/own-paths.ts";
-import { type BacklogPaths, userDirectory } from "../../store/paths.ts";
-import { listDirectory, writeAtomic } from "../../system/files.ts";
-import { readOwnJson } from "../../system/json-file.ts";
-import { checksum } from "../../system/safe-name.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { backlogNameSchema } from "./own-paths.ts";
+import { type BacklogPaths, userDirectory } from "./paths.ts";
+import { listDirectory, writeAtomic } from "../system/files.ts";
+import { readOwnJson } from "../system/json-file.ts";
+import { checksum } from "../system/safe-name.ts";
 
 /** What format version 1 kept of an item from its start until it had landed or was parked. */
 const slotRecordSchema = z.object({
