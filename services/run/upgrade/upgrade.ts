@@ -1,10 +1,11 @@
 // Release 1.0 ran its agents in the checkout or in git worktrees. This folder turns what such a run
 // has left into parked work and done items. Every step can be killed and run again.
 import type { EventBody } from "../../../schemas/events.ts";
+import type { Work } from "../../../schemas/work.ts";
 import { siteOf } from "../../attempt/site.ts";
 import { BacklogStore } from "../../backlog/store.ts";
 import type { Checkout } from "../../git/checkout.ts";
-import { listParked, workOf } from "../../store/parked.ts";
+import { listParked, retireWork, workOf } from "../../store/parked.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
 import { requireMarker } from "../../store/settings.ts";
 import { appendLogLine } from "../../store/text-log.ts";
@@ -35,7 +36,8 @@ export async function upgradeRun(paths: BacklogPaths, checkout: Checkout) {
   };
 
   const store = new BacklogStore(paths, tell);
-  if (records.length + listDirectory(worktrees).length + (await numberedWork(store)).length > 0) {
+  let parked = await listParked(paths);
+  if (records.length + listDirectory(worktrees).length + unnamedWork(store, parked).length > 0) {
     // This undoes what an agent in the checkout has done to the statuses.
     await store.update((backlog) => backlog);
     if (records.some(({ inPlace, editing }) => inPlace && editing)) restoreOwnFiles(paths, tell);
@@ -49,17 +51,30 @@ export async function upgradeRun(paths: BacklogPaths, checkout: Checkout) {
       remove(slotFile(checkout, record));
     }
     await removeWorktrees(scope);
-    for (const work of await numberedWork(store)) await adoptParked(scope, work);
+    parked = await listParked(paths);
+    for (const work of unnamedWork(store, parked)) await adoptParked(scope, work);
   }
+  await setOlderWorkAside(store, parked);
   for (const leftover of [slots, scratch, ...backlogFilesOfFormat1(paths).all]) remove(leftover);
   return { notices, landed };
 }
 
 /** The parked work of unfinished items that do not name it. */
-async function numberedWork(store: BacklogStore) {
-  const parked = await listParked(store.paths);
+function unnamedWork(store: BacklogStore, parked: Work[]): Work[] {
   const items = parked.length > 0 ? store.read().items : [];
   return items
     .filter(({ status, parkedWork }) => status !== "done" && parkedWork === undefined)
     .flatMap((item) => workOf(item, parked) ?? []);
+}
+
+/** Release 1.0 numbered an item's refs. A landing removes only those that its work continues. */
+async function setOlderWorkAside(store: BacklogStore, parked: Work[]): Promise<void> {
+  const numbered = parked.filter(({ ref }) => /\/\d+$/.test(ref));
+  for (const item of numbered.length > 0 ? store.read().items : []) {
+    const work = workOf(item, parked);
+    const used = [item.parkedWork, work?.ref, ...(work?.earlier ?? [])];
+    const older = numbered.filter(({ itemId, ref }) => itemId === item.id && !used.includes(ref));
+    if (work && older.length > 0)
+      await retireWork(store.paths, item, { landed: false, parked: older });
+  }
 }
