@@ -1,16 +1,44 @@
 import type { Activity } from "../../schemas/dashboard.ts";
+import type { LoopEvent } from "../../schemas/events.ts";
 import { formatCost, formatCount, formatDuration, formatTime } from "../../schemas/format.ts";
 import { oneLine, dotted } from "../../schemas/text.ts";
 import { type Attempt, formatWorked, timeWorked } from "../../schemas/timeline.ts";
-import { spendOf } from "../../services/events/run-log.ts";
+import { Activities } from "../../services/events/activities.ts";
+import { RunLog, spendOf } from "../../services/events/run-log.ts";
 import type { Colors } from "../terminal/output.ts";
 import { fit } from "./fit.ts";
 import type { Size } from "./live-region.ts";
-import type { RunPicture } from "./run-picture.ts";
 
 const LONGEST_ID = 12;
 const STAGE_WIDTH = "inspecting".length;
 const SET_ASIDE = new Set<Attempt["outcome"]>(["blocked", "deferred", "needs_human"]);
+
+/** A run at this moment, as its events tell it. */
+export interface RunPicture {
+  run: RunLog;
+  activities: Activities;
+  done: number;
+  total: number;
+  stopping?: boolean;
+}
+
+export function emptyPicture({ done, total }: { done: number; total: number }): RunPicture {
+  return { run: new RunLog(), activities: new Activities(), done, total };
+}
+
+export function updatePicture(picture: RunPicture, event: LoopEvent): void {
+  if (event.type === "loop_started" && !event.restored) picture.run = new RunLog();
+  picture.run.add(event);
+  picture.activities.add(event);
+  if (event.type === "state_changed" && event.machine === "loop") {
+    picture.stopping = event.to.startsWith("stopping");
+  } else if (event.type === "item_completed") {
+    picture.done = event.doneCount ?? picture.done;
+    picture.total = event.totalCount ?? picture.total;
+  } else if (event.type === "review_completed") {
+    picture.total += event.itemsCreated;
+  }
+}
 
 /** The lines at the bottom of the terminal: progress, then each item in flight or the countdown. */
 export function renderPanel(

@@ -5,8 +5,7 @@ import type { Output } from "../terminal/output.ts";
 import { cut } from "./fit.ts";
 import { createLiveRegion } from "./live-region.ts";
 import { narrate } from "./narration.ts";
-import { renderPanel } from "./panel.ts";
-import { emptyPicture, type RunPicture, updatePicture } from "./run-picture.ts";
+import { emptyPicture, renderPanel, type RunPicture, updatePicture } from "./panel.ts";
 
 const FRAME_MS = 50;
 const TICK_MS = 1000;

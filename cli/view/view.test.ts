@@ -7,10 +7,9 @@ import { buildReport } from "../../services/report/report.ts";
 import { eventLog, landing, started } from "../../tests/support/events.ts";
 import { createProject, item, parseLines } from "../../tests/support/project.ts";
 import { narrate } from "./narration.ts";
-import { renderPanel } from "./panel.ts";
 import { reportMarkdown } from "../../services/report/report-markdown.ts";
 import { reportText } from "./report-text.ts";
-import { emptyPicture, updatePicture } from "./run-picture.ts";
+import { emptyPicture, renderPanel, updatePicture } from "./panel.ts";
 
 const START = "2026-01-01T00:00:00Z";
 const NOW = Date.parse(START) + 65_000;
