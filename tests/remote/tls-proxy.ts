@@ -40,9 +40,7 @@ export async function startTlsProxy(folder: string, serverAddress: string, apiKe
     incoming.pipe(outgoing);
   });
   await once(proxy.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => {
-    proxy.close();
-    server.destroy();
-  });
+  // Workers may outlast this. The connection to the server ends with the server, which stops last.
+  onTestFinished(() => void proxy.close());
   return { address: `localhost:${(proxy.address() as AddressInfo).port}`, certificate };
 }
