@@ -3,10 +3,16 @@ import { defineConfig } from "tsup";
 import { licensesPlugin } from "./scripts/licenses.ts";
 import { pagePlugin } from "./scripts/page/plugin.ts";
 
-// `dist/rauf.js` is the program and `dist/index.js` the library. Each is one file, so an upgrade
-// cannot pull code from under a run. An `import()` in it still runs its module only on use.
+// `dist/rauf.js` starts one of the program's bundles, and `dist/index.js` is the library. Each is one
+// file, so an upgrade cannot pull code from under a run. An `import()` in it runs its module on use.
 export default defineConfig({
-  entry: { rauf: "cli/main.ts", index: "services/index.ts" },
+  entry: {
+    rauf: "cli/main.ts",
+    commands: "cli/bundles/commands.ts",
+    status: "cli/bundles/status.ts",
+    index: "services/index.ts",
+  },
+  external: ["./commands.js", "./status.js"],
   format: "cjs",
   outExtension: () => ({ js: ".js" }),
   target: "node20",

@@ -1,45 +1,4 @@
 #!/usr/bin/env node
-import { RaufError } from "../schemas/error.ts";
-import { resolvePaths } from "../services/store/paths.ts";
-import { COMMANDS, FIRST_COMMANDS, GROUPS } from "./commands/index.ts";
-import { parseCommandLine } from "./parser/parse.ts";
-import { reportFailure } from "./terminal/failure.ts";
-import { createOutput, type Output } from "./terminal/output.ts";
-import { table } from "./terminal/table.ts";
-
-const introduction = `rauf works through a backlog unattended: it gives each item to a coding agent, verifies the result and commits it.
-
-Start here:
-${table(FIRST_COMMANDS.map(({ name, describe }) => [`  rauf ${name}`, describe]))}`;
-
-void main(process.argv.slice(2));
-
-async function main(words: string[]): Promise<never> {
-  // Read ahead of yargs, because they also shape its errors.
-  const flags = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
-  const out = createOutput({
-    json: flags.includes("--json"),
-    quiet: flags.some((flag) => /^(--quiet|-[dfhy]*q[dfhy]*)$/.test(flag)),
-    noColor: flags.includes("--no-color"),
-  });
-  const line = flags.includes("--version") ? ["version"] : words;
-  const code = await run(line, out).catch((error) => reportFailure(error, out));
-  await out.flush();
-  process.exit(code || process.exitCode);
-}
-
-async function run(words: string[], out: Output): Promise<number | void> {
-  const invocation = parseCommandLine(words, { introduction, commands: COMMANDS, groups: GROUPS });
-  if (!invocation) return;
-  const { command, args } = invocation;
-  if (process.platform === "win32" && !command.worksOnWindows) {
-    throw new RaufError(
-      "USAGE_ERROR",
-      `rauf ${command.name} does not work on Windows itself. Install rauf inside WSL, and run it there. To get WSL: wsl --install`,
-    );
-  }
-  if (command.target !== "backlog") return command.handler(args, out);
-  const { BacklogStore } = await import("../services/backlog/store.ts");
-  const paths = resolvePaths(args.path, args.backlog);
-  return command.handler({ ...args, paths, store: new BacklogStore(paths) }, out);
-}
+// Node parses a whole bundle before it runs any of it. Scripts poll `status`, so that has a small one.
+if (process.argv[2] === "status") require("./status.js");
+else require("./commands.js");

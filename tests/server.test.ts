@@ -102,7 +102,7 @@ test("items are added and edited by the rules of the command line", async () => 
 test("the page is no part of the program that every command loads", () => {
   const read = (name: string) => fs.readFileSync(path.join(path.dirname(RAUF), name), "utf8");
   expect(read("page.js")).toContain("Answer and resume");
-  expect(read("rauf.js")).not.toContain("Answer and resume");
+  expect(read("commands.js")).not.toContain("Answer and resume");
 });
 
 test("the home page and projects status see that an item's commit was reverted", async () => {

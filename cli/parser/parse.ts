@@ -5,7 +5,7 @@ import { declareCommand, declareGlobals } from "./declare.ts";
 import { isSpeltLikeFlag, markText, unmarkText } from "./literal-text.ts";
 import { readPositionals } from "./positionals.ts";
 
-interface Program {
+export interface Program {
   introduction: string;
   commands: Command[];
   /** What each group of commands is for, by its name. */
