@@ -58,9 +58,9 @@ export const itemMachine = itemSetup.createMachine({
               {
                 guard: withOutput("parked work is finished"),
                 target: "#item.checking",
-                actions: withOutput("record the start"),
+                actions: withOutput("record the base"),
               },
-              { target: "executing", actions: withOutput("record the start") },
+              { target: "executing", actions: withOutput("record the base") },
             ],
             onError: recover,
           },
@@ -72,7 +72,7 @@ export const itemMachine = itemSetup.createMachine({
             input: ({ context }) => attemptOf(context),
             onDone: {
               target: "capturing",
-              actions: [withOutput("record the agent's run"), withOutput("report the spend")],
+              actions: [withOutput("record the agent's result"), withOutput("report the spend")],
             },
             onError: recover,
           },
@@ -175,7 +175,7 @@ export const itemMachine = itemSetup.createMachine({
         },
         queued: {
           on: {
-            VERIFY: { target: "verifying", actions: withEvent("take the order") },
+            VERIFY: { target: "verifying", actions: withEvent("note what to verify") },
             TURN: [
               { guard: "verify passed", target: "#item.landing" },
               {
@@ -183,7 +183,7 @@ export const itemMachine = itemSetup.createMachine({
                 target: "#item.parking",
                 actions: "defer for the user",
               },
-              { target: "#item.failed", actions: withEvent("take the turn's failure") },
+              { target: "#item.failed", actions: withEvent("record why it cannot land") },
             ],
           },
         },
@@ -251,7 +251,7 @@ export const itemMachine = itemSetup.createMachine({
         {
           guard: "base is red",
           target: "parking",
-          actions: ["count the attempt", "halt for the base"],
+          actions: ["count the attempt", "wait for the base", "halt for the base"],
         },
         {
           guard: "gave no signal",

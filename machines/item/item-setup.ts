@@ -81,10 +81,10 @@ export const itemSetup = setup({
     "is deferred": ({ context }) => context.outcome?.kind === "deferred",
   },
   actions: {
-    "record the start": assign((step, start: Result<"prepare">) =>
+    "record the base": assign((step, start: Result<"prepare">) =>
       "base" in start ? learn(step, { start, work: start.work }) : {},
     ),
-    "record the agent's run": assign((step, run: effects.AgentRun) => {
+    "record the agent's result": assign((step, run: effects.AgentRun) => {
       const { history } = step.context;
       const conversation = canBeContinued(run.result) ? run.conversation : undefined;
       return { ...learn(step, { run }), history: { ...history, conversation } };
@@ -152,7 +152,7 @@ export const itemSetup = setup({
         };
       },
     ),
-    "take the order": assign((step, { order }: { order: VerifyOrder }) =>
+    "note what to verify": assign((step, { order }: { order: VerifyOrder }) =>
       learn(step, { order, verified: undefined }),
     ),
     "forget the result": assign((step) => learn(step, { verified: undefined })),
@@ -162,7 +162,7 @@ export const itemSetup = setup({
       const report: QueueRequest = { type: "VERIFIED", itemId, verified };
       step.enqueue.sendTo(step.system.get(QUEUE), report);
     }),
-    "take the turn's failure": assign((step, { conflict, redBase }: Turn) => {
+    "record why it cannot land": assign((step, { conflict, redBase }: Turn) => {
       const { verified } = step.context.attempt;
       return learn(step, {
         failure: verified?.kind === "failed" ? verified.failure : conflict,
@@ -254,14 +254,7 @@ export const itemSetup = setup({
         keepsClaim: true,
       },
     }),
-    "halt for the base": assign(({ context }) => ({
-      outcome: {
-        kind: "requeued",
-        reason: "Verify fails without its edits too.",
-        keepsClaim: true,
-      },
-      halt: context.attempt.redBase?.message,
-    })),
+    "halt for the base": assign({ halt: ({ context }) => context.attempt.redBase?.message }),
     "go back to pending": assign({
       outcome: ({ context }, { reason }: { reason?: string }) =>
         context.outcome ??

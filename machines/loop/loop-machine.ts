@@ -180,7 +180,7 @@ export const loopMachine = loopSetup.createMachine({
             id: "review",
             src: "review",
             input: ({ context }) => reviewRequest(context),
-            onDone: { target: "judging", actions: withOutput("record the reviewer's run") },
+            onDone: { target: "judging", actions: withOutput("record the reviewer's result") },
             onError: halt,
           },
         },

@@ -1,4 +1,4 @@
-import { assign, enqueueActions } from "xstate";
+import { assign, enqueueActions, raise } from "xstate";
 import { messageOf } from "../../schemas/error.ts";
 import type { ItemOutput } from "../item/item-context.ts";
 import { QUEUE } from "../queue/messages.ts";
@@ -63,7 +63,7 @@ export const loopSetup = withGuards.extend({
     "record the dispatch": assign((_, dispatch: Dispatch) => ({
       dispatch: { ...dispatch, assignments: [], refusals: [] },
     })),
-    reconsider: enqueueActions(({ enqueue }) => enqueue.raise({ type: "RECONSIDER" })),
+    reconsider: raise({ type: "RECONSIDER" }),
     cancel: assign(({ context }) => ended(context, { kind: "cancelled" })),
     finish: assign(({ context }) => ended(context, { kind: "finished" })),
     "stop for the budget": assign(({ context }) =>

@@ -21,7 +21,7 @@ export const withReview = withProviders.extend({
       enqueue.assign({ review: { ...context.review, begun: true } });
       enqueue.emit({ type: "review_started", completedItemIds: itemsToReview(context) });
     }),
-    "record the reviewer's run": enqueueActions(({ context, enqueue }, reviewed: Reviewed) => {
+    "record the reviewer's result": enqueueActions(({ context, enqueue }, reviewed: Reviewed) => {
       const { run, findings } = reviewed;
       enqueue.assign({ review: { ...context.review, reviewed } });
       if (!run) return;

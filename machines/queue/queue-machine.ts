@@ -85,7 +85,7 @@ export const queueMachine = queueSetup.createMachine({
         id: "verifyBase",
         src: "verifyBase",
         input: ({ context }) => baseRequest(context),
-        onDone: { target: "deciding", actions: withOutput("record the base") },
+        onDone: { target: "deciding", actions: withOutput("record whether the base is red") },
         onError: halt,
       },
     },

@@ -49,15 +49,13 @@ export const queueSetup = setup({
       entryOf(context, itemId)?.hadCompany === true,
     "a tree is not stacked": ({ context }) =>
       context.entries.some(({ stage }) => stage === "unstacked"),
-    "the base may be at fault": ({
-      context: {
-        entries: [front],
-        base,
-      },
-    }) =>
-      (front?.failure?.kind === "verify" || front?.failure?.kind === "hook") &&
-      !front.baseChecked &&
-      (base === "unknown" || (base === "green" && front.isLastAttempt)),
+    "the base may be at fault": ({ context: { entries, base } }) => {
+      const [front] = entries;
+      if (front?.failure?.kind !== "verify" && front?.failure?.kind !== "hook") return false;
+      return (
+        !front.baseChecked && (base === "unknown" || (base === "green" && front.isLastAttempt))
+      );
+    },
     "the front has failed": ({ context }) => context.entries[0]?.stage === "failed",
     "the front has passed": ({ context }) => context.entries[0]?.stage === "passed",
     "a verify can start": ({ context }) =>
@@ -145,12 +143,14 @@ export const queueSetup = setup({
       passedInCompany: false,
       sharing: sharing === "unknown" ? { suspect: itemId } : sharing,
     })),
-    "record the base": assign(({ context }, { redBase }: { redBase?: say.RedBase }) => ({
-      base: redBase ?? ("green" as const),
-      entries: context.entries.map((entry, index) =>
-        index === 0 ? { ...entry, baseChecked: true } : entry,
-      ),
-    })),
+    "record whether the base is red": assign(
+      ({ context }, { redBase }: { redBase?: say.RedBase }) => ({
+        base: redBase ?? ("green" as const),
+        entries: context.entries.map((entry, index) =>
+          index === 0 ? { ...entry, baseChecked: true } : entry,
+        ),
+      }),
+    ),
     "line up the entries": enqueueActions(({ context, enqueue, system }) => {
       const entries = lineUp(context);
       const stale = entries.filter(
