@@ -53,6 +53,8 @@ export const eventBodySchema = z.discriminatedUnion("type", [
     durationMs: z.number(),
     ...spendSchema.partial().shape,
   }),
+  /** A tiny prompt has tested the account, after an error on this item. */
+  event("probe_finished", { itemId, provider: z.string(), ...spendSchema.shape }),
   event("signal_parsed", {
     ...agentOf,
     signal: z.enum(["done", "blocked", "needs_human", "review", "none"]),

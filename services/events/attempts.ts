@@ -1,3 +1,4 @@
+import { addSpend, NO_SPEND } from "../../machines/spend.ts";
 import type { LoopEvent } from "../../schemas/events.ts";
 import { oneLine } from "../../schemas/text.ts";
 import type { Attempt } from "../../schemas/timeline.ts";
@@ -22,9 +23,13 @@ export function advance(attempt: Attempt, event: LoopEvent): void {
       return;
     case "llm_exited": {
       const { provider, inputTokens = 0, outputTokens = 0, costUsd } = event;
-      Object.assign(attempt, { provider, spend: { inputTokens, outputTokens, costUsd } });
+      attempt.provider = provider;
+      attempt.spend = addSpend(attempt.spend ?? NO_SPEND, { inputTokens, outputTokens, costUsd });
       return endPhase(attempt, time);
     }
+    case "probe_finished":
+      attempt.spend = addSpend(attempt.spend ?? NO_SPEND, event);
+      return;
     case "verify_started":
       endPhase(attempt, time);
       attempt.phases.push({ kind: "verify", start: time, worker });

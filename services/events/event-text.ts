@@ -26,6 +26,8 @@ function sentence(event: EventBody): string | undefined {
       return `Spawning ${event.provider} for ${subject(event)}${event.policy ? ` [${event.policy}]` : ""}${after(" with model ", event.model)}${after(" on the worker ", event.worker)}`;
     case "llm_exited":
       return `${event.provider} ${event.timedOut ? "timed out" : `exited with code ${event.exitCode}`} on ${subject(event)} after ${formatDuration(event.durationMs)}`;
+    case "probe_finished":
+      return `Tested the account of ${event.provider}, after its error on item ${event.itemId}`;
     case "signal_parsed":
       return `Signal for ${subject(event)}: ${event.signal}${after(": ", event.reason)}`;
     case "verify_started":

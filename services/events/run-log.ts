@@ -68,6 +68,7 @@ export class RunLog implements Fold {
   #advance(attempt: Attempt, event: LoopEvent): void {
     advance(attempt, event);
     if (attempt.end === undefined) this.#lastTime = Date.parse(event.timestamp);
+    if (event.type === "probe_finished") return;
     const signal = event.type === "signal_parsed" ? event.signal : undefined;
     if (event.type === "llm_exited" || signal === "none") this.#silent.add(attempt);
     else this.#silent.delete(attempt);

@@ -77,6 +77,17 @@ test("an agent that fails without doing work trips the breaker on the third try"
   ]);
 });
 
+test("the report counts what a probe cost, as status does", async () => {
+  const project = createClaudeProject(
+    'COST=0.25; [ $ID = probe ] || [ $N = 3 ] || fail "Something odd"; say RAUF_DONE',
+    { options: { backoffSeconds: 0.05 } },
+  );
+  await project.run("--retries", "3");
+  const { status, totals } = (await project.rauf("report", "--json")).json();
+  expect(project.events("probe_finished")).toMatchObject([{ costUsd: 0.25 }]);
+  expect(totals.costUsd).toBe(status.costUsd);
+});
+
 test("a limit during the review leaves the review pending", async () => {
   const project = createClaudeProject(
     '[ "$ID$N" = review1 ] && limit seven_day 90000; say RAUF_DONE',

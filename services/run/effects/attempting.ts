@@ -163,6 +163,17 @@ async function captureHere(scope: RunScope, itemId: string, claim: Work["claim"]
 /** What the agent does to the workspace meanwhile is not captured. */
 export async function probe(
   scope: RunScope,
+  assignment: Assignment,
+  signal: AbortSignal,
+): Promise<AgentRun> {
+  const { itemId, provider } = assignment;
+  const run = await sendProbe(scope, assignment, signal);
+  scope.emit({ type: "probe_finished", itemId, provider, ...run.result.spend });
+  return run;
+}
+
+async function sendProbe(
+  scope: RunScope,
   { slot, provider, model }: Assignment,
   signal: AbortSignal,
 ): Promise<AgentRun> {
