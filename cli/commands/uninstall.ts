@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { oneLine } from "../../schemas/text.ts";
 import { resolvePaths } from "../../services/store/paths.ts";
 import { defineCommand } from "../parser/command.ts";
@@ -14,10 +13,7 @@ export const uninstallCommand = defineCommand({
   async handler(args, out) {
     const { uninstall } = await import("../../services/install/uninstall.ts");
     const { requireMarker } = await import("../../services/store/settings.ts");
-    const { BacklogStore } = await import("../../services/backlog/store.ts");
-    const { resetRun } = await import("../../services/run/reset-run.ts");
-    const { takeOver } = await import("../../services/run/start/take-over.ts");
-    const { filesOfFormat1 } = await import("../../services/store/format-1.ts");
+    const { parkLeftOvers } = await import("../../services/run/reset-run.ts");
     const paths = resolvePaths(args.path);
     const where = oneLine(paths.projectPath);
     requireMarker(paths);
@@ -25,11 +21,7 @@ export const uninstallCommand = defineCommand({
       `Remove rauf's instructions, its workspaces and .rauf.json, with its options, from ${where}?`,
       args,
     );
-    const store = new BacklogStore(paths);
-    // After a crash a workspace may hold edits that have no ref yet, as may a worktree of release 1.0.
-    if (store.isGuarded()) await resetRun(paths);
-    else if (paths.checkout && existsSync(filesOfFormat1(paths.checkout).worktrees))
-      (await takeOver(store)).release();
+    await parkLeftOvers(paths);
     const report = await uninstall(paths);
     printReport(out, report, [
       `Removed rauf from ${where}.`,

@@ -17,6 +17,7 @@ import { settleItems } from "./effects/parking.ts";
 import { resolveOptions } from "./options.ts";
 import { withRequeued } from "./requeue.ts";
 import { takeOver } from "./start/take-over.ts";
+import { filesOfFormat1 } from "../store/format-1.ts";
 
 /** Settles whatever the last run has left, parks its unfinished work, and forgets the run. */
 export async function resetRun(paths: BacklogPaths) {
@@ -57,4 +58,12 @@ export async function resetRun(paths: BacklogPaths) {
   } finally {
     release();
   }
+}
+
+/** Parks the edits that have no ref yet: in a workspace after a crash, or in a worktree of release 1.0. */
+export async function parkLeftOvers(paths: BacklogPaths): Promise<void> {
+  const store = new BacklogStore(paths);
+  if (store.isGuarded()) await resetRun(paths);
+  else if (paths.checkout && existsSync(filesOfFormat1(paths.checkout).worktrees))
+    (await takeOver(store)).release();
 }
