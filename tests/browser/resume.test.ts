@@ -75,9 +75,11 @@ async function outcome(name: string, by: "page" | "command") {
     if (!/\.|sleeping/.test(state)) await run.finished;
   }
 
-  const refusal = await (server
-    ? server.api("control", {}, { type: "RESUME" }).then((reply) => reply.json().error?.code)
-    : project.rauf("resume", "--detached", "--json").then((reply) => reply.json().error?.code));
+  const reply = await (server
+    ? server.api("control", {}, { type: "RESUME" })
+    : project.rauf("resume", "--detached", "--json"));
+  const { code: refusal, message = "" } = reply.json().error ?? {};
+  expect(message.startsWith("The loop is stopping")).toBe(name === "stopping");
   project.mark("go");
   await until(() => !project.exists(".rauf/.loop.lock"));
   const { status } = project.state();

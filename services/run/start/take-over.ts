@@ -65,11 +65,18 @@ export async function takeOver(store: BacklogStore): Promise<Takeover> {
 /** A supervisor may react to a run's last events before that run has let go of its lock. */
 export async function waitForStoppingRun(paths: BacklogPaths): Promise<void> {
   const deadline = Date.now() + STOPPING_PATIENCE_MS;
-  while (Date.now() < deadline && inspectLock(paths).alive) {
+  while (inspectLock(paths).alive) {
     const saved = readSavedRun(paths);
     const isEnding =
       saved?.snapshot && saved.state && (isIn(saved, "stopping") || !isLive(saved.state.status));
     if (!isEnding) return;
+    if (Date.now() > deadline) {
+      throw new RaufError(
+        "LOCK_CONFLICT",
+        `The loop is stopping, once its running items have finished. Try again then.\nWatch it: ${commandFor(paths, "follow")}\nEnd them now: ${commandFor(paths, "loop stop", "--now")}`,
+        { pid: inspectLock(paths).pid },
+      );
+    }
     await delay(20);
   }
 }
