@@ -1,5 +1,8 @@
 import { cpSync, existsSync } from "node:fs";
+import path from "node:path";
+import type { Item } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 import type { SetupFailure } from "../workspace/environment/run-setup.ts";
 import { resetWorkspace } from "../workspace/reset.ts";
 import { sandboxHint } from "../workspace/sandbox/status.ts";
@@ -17,6 +20,10 @@ export interface AgentsCopy {
   ignoredEdits?: string;
   /** Absolute paths in the checkout that the agent is told to read. */
   specs?: string[];
+}
+
+export function specsOf({ projectPath }: BacklogPaths, { specReferences = [] }: Item): string[] {
+  return specReferences.map((name) => path.resolve(projectPath, name));
 }
 
 /** Readies a workspace for an agent. */

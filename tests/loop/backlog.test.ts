@@ -44,6 +44,19 @@ test("a backlog in an ignored folder works as usual", async () => {
   expect(project.read(".rauf/progress.md")).toBe("# Progress\nnote 1\nnote 2\n");
 });
 
+test("an agent reads a spec that is not committed, and no commit gets it", async () => {
+  const project = createProject({
+    items: [item("1", { specReferences: ["specs/new.md"] }), item("2")],
+    agent: 'cat specs/* > "$ID.txt"; mkdir -p specs; touch "specs/$ID.md"; echo RAUF_DONE',
+  });
+  project.write("specs/new.md", "The spec");
+  project.write("specs/other.md", "Another");
+  expect((await project.run()).code).toBe(0);
+  expect([project.read("1.txt"), project.read("2.txt")]).toEqual(["The spec", ""]);
+  expect(project.filesOf("1")).toEqual(["1.txt", "specs/1.md"]);
+  expect(project.notices()).toContain("have not committed: specs/other.md.");
+});
+
 test("items added during a run are never lost, and start as soon as a slot is free", async () => {
   const project = createProject({
     agent: "[ $ID = 001 ] && { mark working; await go; }; echo RAUF_DONE",

@@ -1,4 +1,3 @@
-import path from "node:path";
 import { failure } from "../../../machines/item/failure.ts";
 import type {
   AgentRun,
@@ -10,7 +9,7 @@ import type {
 import { someOf } from "../../../schemas/text.ts";
 import { type Work, workFactsSchema } from "../../../schemas/work.ts";
 import { captureWork } from "../../attempt/capture.ts";
-import { openForAgent } from "../../attempt/open-workspace.ts";
+import { openForAgent, specsOf } from "../../attempt/open-workspace.ts";
 import { notice } from "../../attempt/site.ts";
 import { findItem, mapItems, withStatus } from "../../backlog/transitions.ts";
 import { changedPaths, setRef } from "../../git/trees.ts";
@@ -98,7 +97,7 @@ export async function execute(
     const job = { copy, record, commit: work?.commit ?? base };
     return agentOnWorker(scope, scope.workers, { ...attempt, prompt }, job, signal);
   }
-  const specs = (item.specReferences ?? []).map((name) => path.resolve(paths.projectPath, name));
+  const specs = specsOf(paths, item);
   await openForAgent(
     scope,
     workspace,

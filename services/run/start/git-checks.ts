@@ -14,7 +14,7 @@ export interface Interrupted {
 
 /**
  * Refuses a checkout that is not fit for the run. Names the branch that it is on, the run's, and the
- * user's uncommitted files, which no agent will see.
+ * user's uncommitted files.
  */
 export async function checkCheckout(
   paths: BacklogPaths,
@@ -43,5 +43,5 @@ export async function checkCheckout(
   if (problem) throw problem;
   const from = status.branch ?? "";
   const to = interrupted?.branch ?? (await chooseBranch(paths, checkout, from, flags));
-  return { from, to, unseen: changes.map((change) => change.path) };
+  return { from, to, changes };
 }

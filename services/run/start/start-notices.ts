@@ -1,10 +1,13 @@
+import path from "node:path";
 import { forecast } from "../../../machines/loop/forecast.ts";
 import type { Item } from "../../../schemas/backlog.ts";
 import type { EventBody } from "../../../schemas/events.ts";
 import { describeEager, describeTimes } from "../../../schemas/plan.ts";
 import type { RunFlags, RunOptions } from "../../../schemas/run-options.ts";
 import { plural, someOf } from "../../../schemas/text.ts";
+import { specsOf } from "../../attempt/open-workspace.ts";
 import { archivedIds } from "../../backlog/archive.ts";
+import type { Status } from "../../git/status.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
 import type { AgentFindings } from "../agents.ts";
 import { NO_VERIFY_COMMAND } from "../options.ts";
@@ -17,7 +20,7 @@ interface StartFacts {
   items: Item[];
   options: RunOptions;
   flags: RunFlags;
-  branches: { from: string; to: string; unseen: string[] };
+  branches: { from: string; to: string; changes: Status["changes"] };
   checks: AgentFindings[];
   sandbox: { active: boolean; message: string };
   rebuilt: boolean;
@@ -29,6 +32,11 @@ export function startNotices(facts: StartFacts, fromTakeover: string[]): EventBo
   const { paths, items, options, flags, branches, checks, sandbox, fresh } = facts;
   const { parallel, maxIterations } = options;
   const order = options.review === "alone" ? [] : forecast(items, archivedIds(paths), parallel);
+  const specs = new Set(items.flatMap((item) => specsOf(paths, item)));
+  const top = paths.checkout?.top ?? paths.projectPath;
+  const unseen = branches.changes.flatMap(({ path: name, untracked }) =>
+    untracked && specs.has(path.join(top, name)) ? [] : name,
+  );
   const notes = [
     ...fromTakeover,
     facts.rebuilt &&
@@ -36,8 +44,7 @@ export function startNotices(facts: StartFacts, fromTakeover: string[]): EventBo
     branches.from !== branches.to &&
       `Switching from ${branches.from || "a detached HEAD"} to the new branch ${branches.to}.`,
     "Agents work in private copies. This checkout changes only when an item lands.",
-    branches.unseen.length > 0 &&
-      `No agent will see what you have not committed: ${someOf(branches.unseen)}.`,
+    unseen.length > 0 && `No agent will see what you have not committed: ${someOf(unseen)}.`,
     sandbox.active && sandbox.message,
     ...checks.map((check) => check.pays),
     ...(order.length > 0 ? timeNotes(facts, order.length) : []),

@@ -9,7 +9,7 @@ import {
   statSync,
 } from "node:fs";
 import path from "node:path";
-import { git } from "../../git/git.ts";
+import { fieldsOf, git } from "../../git/git.ts";
 import { AS_BYTES, toText } from "../../git/status.ts";
 import { userDirectory } from "../../store/paths.ts";
 import { isRuntimeFile } from "../../store/runtime-files.ts";
@@ -40,7 +40,7 @@ export interface Originals {
   tooLarge: string[];
 }
 
-/** Chooses the checkout's ignored paths that a workspace gets. */
+/** Chooses the paths of the checkout that a workspace gets beside its tree. */
 export async function chooseOriginals(
   workspace: Workspace,
   { tracked, itemFiles, receipts }: { tracked: Tracked; itemFiles: string[]; receipts: string },
@@ -55,7 +55,11 @@ export async function chooseOriginals(
   const users = included
     .flatMap((name) => (path.basename(name) === ".rauf" ? namesIn(at, name) : [name]))
     .filter((name) => !RAUFS_OWN.test(name));
-  const wanted = [...new Set([...users, ...overlap(ignored, itemFiles)])].toSorted();
+  const forItem = [
+    ...overlap(ignored, itemFiles),
+    ...(await untrackedAmong(top, itemFiles, tracked)),
+  ];
+  const wanted = [...new Set([...users, ...forItem])].toSorted();
   for (const name of besideTracked(at, wanted, tracked)) {
     if (BYTECODE.test(name) || isWithin(originals.digests, name)) continue;
     const { digest, bytes, files } = await measurePath(top, name, receipts);
@@ -86,6 +90,15 @@ async function listIgnored(top: string, repositories: string[], rules: string) {
     names = names.concat(topmost(listing).map((name) => path.join(repository, name)));
   }
   return names;
+}
+
+/** Such as a spec that the user has written and not committed. A folder does not count. */
+async function untrackedAmong(top: string, names: string[], tracked: Tracked): Promise<string[]> {
+  const at = locatorOf(top);
+  const lacking = names.filter((name) => !tracked.files.has(name) && statOf(at(name))?.isFile());
+  if (lacking.length === 0) return [];
+  const list = ["--literal-pathspecs", "ls-files", "-z", "--others", "--", ...lacking.map(toText)];
+  return fieldsOf(await git(top, list, AS_BYTES));
 }
 
 /** Splits each folder that the tree also has files in, and drops what the tree has itself. */

@@ -22,7 +22,7 @@ import { listUnignored } from "./tracked.ts";
 export interface RefreshRequest {
   role: "agent" | "verify";
   itemId: string;
-  /** Paths in the checkout that are copied if they are ignored, whatever `.worktreeinclude` says. */
+  /** Paths in the checkout that are copied if git does not have them, whatever `.worktreeinclude` says. */
   alsoNeeded: string[];
   /** Whether a workspace for verify keeps the ignored files that earlier verifies made. */
   keepOutputs: boolean;
