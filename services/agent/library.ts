@@ -1,9 +1,11 @@
 import { createRequire } from "node:module";
 import path from "node:path";
 
-/** The file of an optional package, which is installed beside rauf or in this folder. */
+/** The file of an optional package, which is installed beside rauf, in this folder, or globally. */
 export function findLibrary(name: string, cwd: string): string | undefined {
-  for (const base of [import.meta.url, path.join(cwd, "package.json")]) {
+  // A clone that `npm link` has put on PATH is not beside the global packages.
+  const global = path.join(process.execPath, "../../lib/package.json");
+  for (const base of [import.meta.url, path.join(cwd, "package.json"), global]) {
     try {
       return createRequire(base).resolve(name);
     } catch {

@@ -12,6 +12,7 @@ const CREDENTIALS = [
   ".config/gcloud/credentials.db",
   ".azure/msal_token_cache.json",
   ".kube/config",
+  ".config/temporalio/temporal.toml",
   "clusters/named-by-a-variable",
   ".docker/config.json",
   ".config/gh/hosts.yml",

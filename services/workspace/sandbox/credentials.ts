@@ -15,7 +15,12 @@ const HIDDEN = {
       $XDG_DATA_HOME/com.vercel.cli`),
     ...inConfig("doctl hcloud rclone netlify .wrangler configstore"),
   ],
-  clusters: words(`~/.kube $KUBECONFIG ~/.minikube ~/.tsh $XDG_CONFIG_HOME/helm`),
+  clusters: [
+    ...words(
+      "~/.kube $KUBECONFIG ~/.minikube ~/.tsh $TEMPORAL_CONFIG_FILE $TEMPORAL_TLS_CLIENT_KEY_PATH",
+    ),
+    ...inConfig("helm temporalio"),
+  ],
   forges: [
     ...words(`~/.git-credentials ~/.git-credential-cache ~/.netrc $NETRC $GH_CONFIG_DIR
       $GLAB_CONFIG_DIR ~/.pypirc ~/.gem/credentials $CARGO_HOME/credentials
@@ -40,7 +45,7 @@ const HIDDEN = {
   desktop: words("$DBUS_SESSION_BUS_ADDRESS $XAUTHORITY ~/.Xauthority /mnt/wslg"),
   macos: [
     ...words("Safari Cookies").map((name) => `~/Library/${name}`),
-    ...words("Google/Chrome Firefox BraveSoftware").map(
+    ...words("Google/Chrome Firefox BraveSoftware temporalio").map(
       (name) => `~/Library/Application Support/${name}`,
     ),
   ],
