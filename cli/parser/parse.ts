@@ -1,6 +1,7 @@
 import yargs, { type Arguments, type Argv } from "yargs";
+import { Parser } from "yargs/helpers";
 import { RaufError } from "../../schemas/error.ts";
-import { type Command, positionalsOf } from "./command.ts";
+import { type Command, flagsOf, GLOBAL_FLAGS, positionalsOf } from "./command.ts";
 import { declareCommand, declareGlobals } from "./declare.ts";
 import { isSpeltLikeFlag, markText, unmarkText } from "./literal-text.ts";
 import { readPositionals } from "./positionals.ts";
@@ -27,7 +28,13 @@ export function parseCommandLine(words: string[], program: Program) {
         command: command.isDefault ? [word, "$0"] : word,
         describe: command.hidden ? false : command.describe,
         builder: (inner) => declareCommand(inner, command).fail(refusal(name)),
-        handler: (argv) => void asked.push({ command, args: readArguments(command, argv) }),
+        handler(argv) {
+          asked.push({ command, args: readArguments(command, argv) });
+          // yargs now lays out the command's help, which nobody has asked for.
+          for (const key of Object.keys({ ...GLOBAL_FLAGS, ...flagsOf(command) }))
+            parser.hide(Parser.decamelize(key));
+          parser.wrap(null);
+        },
       });
     }
   }
@@ -36,9 +43,7 @@ export function parseCommandLine(words: string[], program: Program) {
   addGroup(parser, "");
   const [first = "help", ...rest] = words;
   const line = [first === "help" ? "--help" : first, ...rest].map(markText);
-  // yargs lays out the help on every start, and folding its lines is the slow part.
-  const asksForHelp = line.includes("--help") || line.includes("-h");
-  parser.wrap(asksForHelp ? Math.min(process.stdout.columns || 100, 120) : null);
+  parser.wrap(Math.min(process.stdout.columns || 100, 120));
   const argv = parser.parseSync(line);
   if (asked.length === 0 && !argv.getYargsCompletions) assertKnown("", argv, program.commands);
   return asked[0];
