@@ -1,8 +1,10 @@
 // A workspace's own repository. It is written as files, so nothing of an earlier one lives on.
 import * as fs from "node:fs";
 import path from "node:path";
+import type { Checkout } from "../git/checkout.ts";
 import { git } from "../git/git.ts";
 import { type Setting, settingOf } from "../git/settings.ts";
+import { AS_BYTES } from "../git/status.ts";
 import { ifPresent, remove, writeInPlace } from "../system/files.ts";
 import { type FileTree, indexOf } from "./workspace.ts";
 
@@ -28,18 +30,16 @@ export const cloneOf = ({ directory }: FileTree) => path.join(directory, ".git")
 /** The refs that the clone was given, as `packed-refs` has them. */
 export const givenRefsOf = ({ records }: FileTree) => path.join(records, "refs");
 
+/** The user's branches, tags and remote-tracking refs, as `packed-refs` has them. */
+export function listRefs({ top }: Checkout): Promise<string> {
+  const kinds = ["refs/heads", "refs/tags", "refs/remotes"];
+  return git(top, ["for-each-ref", "--format=%(objectname) %(refname)", ...kinds], AS_BYTES);
+}
+
 /** It borrows the user's objects, has copies of their refs, and has no remote. */
-export async function writeClone(files: FileTree, head: Head, settings: Setting[]): Promise<void> {
-  const { top, gitDir, commonDir } = files.checkout;
+export function writeClone(files: FileTree, head: Head, refs: string, settings: Setting[]): void {
+  const { gitDir, commonDir } = files.checkout;
   const clone = cloneOf(files);
-  const list = [
-    "for-each-ref",
-    "--format=%(objectname) %(refname)",
-    "refs/heads",
-    "refs/tags",
-    "refs/remotes",
-  ];
-  const refs = await git(top, list, { encoding: "latin1" });
   remove(clone);
   fs.mkdirSync(path.join(clone, "refs"), { recursive: true });
   for (const file of [path.join(clone, "packed-refs"), givenRefsOf(files)]) {

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import type { Setting } from "../git/settings.ts";
 import { remove } from "../system/files.ts";
-import { cloneOf, type Head, writeClone } from "./clone.ts";
+import { cloneOf, type Head, listRefs, writeClone } from "./clone.ts";
 import { type Refreshed, refreshEnvironment, type RefreshRequest } from "./environment/refresh.ts";
 import { unlockFolders } from "./environment/restore.ts";
 import { assertRoom } from "./pool.ts";
@@ -39,19 +39,23 @@ export async function resetFiles(
 ): Promise<void> {
   mkdirSync(files.directory, { recursive: true });
   mkdirSync(files.records, { recursive: true });
-  const checkOut = async () => {
-    for (const leftover of [`${indexOf(files)}.lock`, cloneOf(files)]) remove(leftover);
-    await gitOnFiles(files, ["read-tree", "--reset", "-u", tree]);
-  };
-  // A folder that may not be written, or an index that a crash has damaged.
-  await checkOut().catch(async () => {
-    await unlockFolders(files);
-    remove(indexOf(files));
-    await checkOut();
-  });
-  await writeClone(files, head, gitSettings);
+  const [refs] = await Promise.all([listRefs(files.checkout), checkOut(files, tree)]);
+  writeClone(files, head, refs, gitSettings);
   for (const { commit, gitSettings: own, ...submodule } of await submodulesOf(files)) {
     await resetFiles(submodule, { head: { commit }, tree: commit, gitSettings: own });
     await gitOnFiles(submodule, ["clean", "-ffdq"]);
   }
+}
+
+async function checkOut(files: FileTree, tree: string): Promise<void> {
+  const tryOnce = async () => {
+    for (const leftover of [`${indexOf(files)}.lock`, cloneOf(files)]) remove(leftover);
+    await gitOnFiles(files, ["read-tree", "--reset", "-u", tree]);
+  };
+  // A folder that may not be written, or an index that a crash has damaged.
+  await tryOnce().catch(async () => {
+    await unlockFolders(files);
+    remove(indexOf(files));
+    await tryOnce();
+  });
 }
