@@ -76,7 +76,7 @@ export async function purgeArchives(store: BacklogStore, month?: string) {
     result.purgedMonths = month === undefined ? archiveMonths(paths) : [month];
     const items = result.purgedMonths.flatMap((name) => readArchive(paths, name).items);
     result.purgedCount = items.length;
-    if (items.length > 0) writeAtomic(purgedFile(paths), formatJson(withPurged(paths, items)));
+    if (items.length > 0) writeAtomic(paths.purgedIds, formatJson(withPurged(paths, items)));
     for (const name of result.purgedMonths) remove(monthFile(paths, name));
     return backlog;
   });
@@ -84,7 +84,7 @@ export async function purgeArchives(store: BacklogStore, month?: string) {
 }
 
 function readIds(paths: BacklogPaths) {
-  const files = [purgedFile(paths), ...archiveMonths(paths).map((name) => monthFile(paths, name))];
+  const files = [paths.purgedIds, ...archiveMonths(paths).map((name) => monthFile(paths, name))];
   const fingerprints = files.map(fingerprint).join(" ");
   const cached = known.get(paths.archive);
   if (cached?.fingerprints === fingerprints) return cached;
@@ -95,7 +95,7 @@ function readIds(paths: BacklogPaths) {
 }
 
 function withPurged(paths: BacklogPaths, items: Item[]) {
-  const purged = readJsonFile(purgedFile(paths), idsSchema);
+  const purged = readJsonFile(paths.purgedIds, idsSchema);
   const done = new Set(purged?.done);
   const unfinished = new Set(purged?.unfinished);
   for (const { id, status } of items) (status === "done" ? done : unfinished).add(id);
@@ -105,4 +105,3 @@ function withPurged(paths: BacklogPaths, items: Item[]) {
 const readMonth = (paths: BacklogPaths, month: string) =>
   readJsonFile(monthFile(paths, month), archiveMonthSchema);
 const monthFile = (paths: BacklogPaths, month: string) => path.join(paths.archive, `${month}.json`);
-const purgedFile = (paths: BacklogPaths) => path.join(paths.archive, "purged-ids.json");

@@ -1,4 +1,3 @@
-import path from "node:path";
 import type { Item } from "../../schemas/backlog.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { readText, writeAtomic } from "../system/files.ts";
@@ -12,7 +11,7 @@ export function idSequence(paths: BacklogPaths, items: Item[]): () => string {
 
 /** Keeps a deleted item's id from a new item, which would inherit its parked work and attempts. */
 export function retireId(paths: BacklogPaths, id: string): void {
-  writeAtomic(deletedFile(paths), String(highest([id, highestDeleted(paths)])));
+  writeAtomic(paths.highestDeletedId, String(highest([id, highestDeleted(paths)])));
 }
 
 function highest(ids: string[]): bigint {
@@ -20,5 +19,4 @@ function highest(ids: string[]): bigint {
   return numbers.reduce((most, number) => (number > most ? number : most), 0n);
 }
 
-const highestDeleted = (paths: BacklogPaths) => readText(deletedFile(paths)) ?? "";
-const deletedFile = (paths: BacklogPaths) => path.join(paths.privateDir, "highest-deleted-id");
+const highestDeleted = (paths: BacklogPaths) => readText(paths.highestDeletedId) ?? "";

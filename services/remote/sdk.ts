@@ -8,7 +8,7 @@ import * as z from "zod";
 import { messageOf, RaufError } from "../../schemas/error.ts";
 import { oneLine, shellWord } from "../../schemas/text.ts";
 import { findLibrary } from "../agent/library.ts";
-import { packagesFolder } from "../store/remote-files.ts";
+import { packagesFolder } from "../store/home-files.ts";
 
 interface Packages {
   activity: typeof Activity;

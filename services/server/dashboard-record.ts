@@ -1,8 +1,7 @@
-import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as z from "zod";
 import { isAlive } from "../process/process-table.ts";
-import { userDirectory } from "../store/paths.ts";
+import { dashboardFiles } from "../store/home-files.ts";
 import { readLock } from "../process/file-lock.ts";
 import { remove } from "../system/files.ts";
 import { readOwnJson } from "../system/json-file.ts";
@@ -18,12 +17,6 @@ export const dashboardSchema = z.object({
 });
 
 export type Dashboard = z.infer<typeof dashboardSchema>;
-
-/** The record holds the token, so only its owner may read it. The lock says who is alive. */
-export function dashboardFiles() {
-  const inHome = (name: string) => path.join(userDirectory(), name);
-  return { record: inHome("server.json"), lock: inHome("server.lock") };
-}
 
 export function findDashboard(): Dashboard | undefined {
   const { record, lock } = dashboardFiles();

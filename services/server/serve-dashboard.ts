@@ -4,7 +4,8 @@ import { effectiveConfig } from "../store/edit-config.ts";
 import { tryLock, unlock } from "../process/file-lock.ts";
 import { remove, writeAtomic } from "../system/files.ts";
 import { formatJson } from "../system/json-file.ts";
-import { type Dashboard, dashboardFiles } from "./dashboard-record.ts";
+import type { Dashboard } from "./dashboard-record.ts";
+import { dashboardFiles } from "../store/home-files.ts";
 import { KnownProjects } from "./known-projects.ts";
 import { listen } from "./listen.ts";
 

@@ -47,6 +47,7 @@ export function resolvePaths(project: string, backlogDirectory = ".rauf") {
     runsBacklog: inPrivate("trusted-backlog.json"),
     rejectedEdits: inPrivate("rejected"),
     setAside: inPrivate("set-aside"),
+    highestDeletedId: inPrivate("highest-deleted-id"),
     passedTrees: inPrivate("passed-trees.json"),
     /** The files of a landing, on the checkout's disk so that they can be renamed into it. */
     landingFiles: inState("landing.rauf-tmp"),
@@ -56,6 +57,7 @@ export function resolvePaths(project: string, backlogDirectory = ".rauf") {
     backup: `${backlog}.bak`,
     progress: inState("progress.md"),
     archive: inState("archive"),
+    purgedIds: inState("archive/purged-ids.json"),
     state: inState("state.json"),
     log: inState("rauf.log"),
     eventsLog: inState("events.ndjson"),

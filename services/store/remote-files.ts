@@ -2,17 +2,12 @@
 import path from "node:path";
 import type { Checkout } from "../git/checkout.ts";
 import { checkoutFiles } from "./checkout-files.ts";
-import { type BacklogPaths, userDirectory } from "./paths.ts";
+import type { BacklogPaths } from "./paths.ts";
 
 /** On the remote: each job and its replies. */
 export const JOB_REFS = "refs/rauf/jobs";
 /** In a worker's clone: the commit that each slot works on. */
 export const WORKER_REFS = "refs/rauf/worker";
-
-/** An npm prefix for optional packages, which rauf finds however it was installed itself. */
-export function packagesFolder(): string {
-  return path.join(userDirectory(), "packages");
-}
 
 export function jobRecordsFolder({ privateDir }: BacklogPaths): string {
   return path.join(privateDir, "jobs");

@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import { RaufError } from "../../../schemas/error.ts";
 import { tryParseJson } from "../../../schemas/json.ts";
-import { sandboxFolders } from "../../store/sandbox.ts";
+import { sandboxFolders } from "../../store/home-files.ts";
 import { type Runtime, RUNTIME_PACKAGE } from "./choose.ts";
 
 const proxySchema = z.object({ socket: z.string(), token: z.string() });

@@ -3,7 +3,7 @@ import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import type { Environment } from "../../../providers/provider.ts";
 import { userDirectory } from "../../store/paths.ts";
-import { sandboxFolders } from "../../store/sandbox.ts";
+import { sandboxFolders } from "../../store/home-files.ts";
 import { isInside, listDirectory, readText } from "../../system/files.ts";
 import { checksum } from "../../system/safe-name.ts";
 import type { Workspace } from "../workspace.ts";

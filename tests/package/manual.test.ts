@@ -5,7 +5,7 @@ import path from "node:path";
 import { text } from "node:stream/consumers";
 import { marked, type Token } from "marked";
 import { expect, test } from "vitest";
-import { createProject, item, RAUF } from "./support/project.ts";
+import { createProject, item, RAUF } from "../support/project.ts";
 
 // The blocks of a page that open with "```sh run" run in order in one shell, where every command
 // must succeed. "```sh run exit=3" expects that code of the block's last command instead. They start
@@ -35,7 +35,7 @@ else
   echo "$N" > "$ID.txt"; echo RAUF_DONE
 fi`;
 
-const root = path.resolve(import.meta.dirname, "..");
+const root = path.resolve(import.meta.dirname, "../..");
 const pages = [".", "docs"].flatMap((folder) =>
   fs
     .readdirSync(path.join(root, folder))
