@@ -21,11 +21,8 @@ export async function branchStart(
   checkout: Checkout,
   base?: string,
 ): Promise<{ commit: string; time: number } | undefined> {
-  const names = await defaultBranches(checkout);
-  const refs = names.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/*/${name}`]);
-  const tips =
-    base ?? (await git(checkout.top, ["for-each-ref", "--format=%(objectname)", ...refs]));
-  const start = await tryGit(checkout.top, ["merge-base", "HEAD", ...tips.split("\n")]);
+  const tips = base === undefined ? await defaultTips(checkout) : [base];
+  const start = await tryGit(checkout.top, ["merge-base", "HEAD", ...tips]);
   if (!start.ok || start.stdout === (await git(checkout.top, ["rev-parse", "HEAD"])))
     return undefined;
   const seconds = await git(checkout.top, [
@@ -36,4 +33,10 @@ export async function branchStart(
     start.stdout,
   ]);
   return { commit: start.stdout, time: Number(seconds) * 1000 };
+}
+
+async function defaultTips(checkout: Checkout): Promise<string[]> {
+  const names = await defaultBranches(checkout);
+  const refs = names.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/*/${name}`]);
+  return (await git(checkout.top, ["for-each-ref", "--format=%(objectname)", ...refs])).split("\n");
 }
