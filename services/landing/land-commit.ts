@@ -3,7 +3,7 @@ import path from "node:path";
 import { someOf } from "../../schemas/text.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fieldsOf, git, tryGit } from "../git/git.ts";
-import { AS_BYTES, named, pathFrom, pathList, statusOf } from "../git/status.ts";
+import { AS_BYTES, named, pathList, statusOf, toBytes, toText } from "../git/status.ts";
 import { changedPaths, NO_HOOKS, PATHS_FROM_INPUT, setRef } from "../git/trees.ts";
 import { checkoutFiles } from "../store/checkout-files.ts";
 import { type LandingRecord, writeLandingRecord } from "../store/landing-record.ts";
@@ -115,7 +115,7 @@ async function landUnderLock(
     message,
   });
   const moves = (await planMoves(top, parent, commit)).filter(
-    ({ bytes }) => bytes !== named(backlogName).bytes,
+    ({ bytes }) => bytes !== toBytes(backlogName),
   );
 
   // git leaves a file alone if the index has its new version already, so the live backlog stays.
@@ -130,7 +130,7 @@ async function landUnderLock(
   try {
     await inCopy([...merge, "--dry-run"]);
   } catch (error) {
-    const touched = moves.map(({ bytes }) => pathFrom(bytes).path);
+    const touched = moves.map(({ bytes }) => toText(bytes));
     const edited = (await statusOf(top)).changes.map((change) => change.path);
     const overlap = edited.filter((name) =>
       touched.some((other) => `${name}/`.startsWith(`${other}/`) || other.startsWith(`${name}/`)),

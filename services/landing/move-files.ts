@@ -3,7 +3,7 @@
 import * as fs from "node:fs";
 import path from "node:path";
 import { fieldsOf, git, tryGit } from "../git/git.ts";
-import { AS_BYTES, pathFrom, pathList } from "../git/status.ts";
+import { AS_BYTES, pathFrom, pathList, toText } from "../git/status.ts";
 import { NO_HOOKS } from "../git/trees.ts";
 import { checkoutAt } from "../git/checkout.ts";
 import type { FileMove } from "../store/landing-record.ts";
@@ -80,7 +80,7 @@ export function filesInTheWay(moves: FileMove[], top: string, staging: string): 
   };
   return moves
     .filter(({ kind, before, bytes }) => kind === "write" && before === ABSENT && isInTheWay(bytes))
-    .map(({ bytes }) => pathFrom(bytes).path);
+    .map(({ bytes }) => toText(bytes));
 }
 
 /** Moves the files that are still as they were. It can run again after a kill at any point. */

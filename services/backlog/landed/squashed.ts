@@ -1,6 +1,6 @@
 // A squash merge brings a commit's change to a branch without the commit.
 import { git } from "../../git/git.ts";
-import { AS_BYTES, named, pathTest } from "../../git/status.ts";
+import { AS_BYTES, pathTest, toBytes } from "../../git/status.ts";
 import { ownPaths } from "../../store/own-paths.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
 import { groupBy } from "../../system/group-by.ts";
@@ -31,7 +31,7 @@ interface FileVersion {
 
 /** Gives a test of whether the checkout's branch has the change of each of these commits, which are not on it. */
 export async function presenceTest(paths: BacklogPaths, commits: ItemCommit[]) {
-  const isOwn = pathTest(ownPaths(paths).all.map((name) => named(name).bytes));
+  const isOwn = pathTest(ownPaths(paths).all.map((name) => toBytes(name)));
   const shas = commits.map(({ sha }) => sha);
   const theirs = (await versionsIn(paths, "--no-walk", shas)).filter(({ file }) => !isOwn(file));
   const first = commits.reduce((least, { time }) => Math.min(least, time), Date.now());

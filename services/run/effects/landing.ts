@@ -9,7 +9,7 @@ import { notice } from "../../attempt/site.ts";
 import { itemsFromDrafts } from "../../backlog/add-items.ts";
 import { changeItem, findItem, mapItems, withStatus } from "../../backlog/transitions.ts";
 import { tryGit } from "../../git/git.ts";
-import { pathFrom } from "../../git/status.ts";
+import { toText } from "../../git/status.ts";
 import { withTrailers } from "../../backlog/trailers.ts";
 import { landCommit } from "../../landing/land-commit.ts";
 import { type LandingRecord, removeLandingRecord } from "../../store/landing-record.ts";
@@ -67,7 +67,7 @@ export async function land(
   const advice = dependencyAdvice(
     checkout,
     paths.projectPath,
-    record.files.map(({ bytes }) => pathFrom(bytes).path),
+    record.files.map(({ bytes }) => toText(bytes)),
   );
   if (advice) notice(scope, advice, itemId);
   if (submodulesBehind.length > 0) {
