@@ -5,7 +5,7 @@ import type { Account, Host, Setup } from "./provider.ts";
 import { maybe } from "./reading/events.ts";
 
 export const UNATTENDED = ["-p", "--dangerously-skip-permissions"];
-export const LOGIN = `Log in: claude auth login (or set ${KEY}).`;
+export const HOW_TO_LOG_IN = `Log in: claude auth login (or set ${KEY}).`;
 
 const TOKEN = "ANTHROPIC_AUTH_TOKEN";
 /** Besides the user's own, the files in which Claude Code takes variables. */
@@ -51,7 +51,7 @@ export async function claudeAccount(host: Host, setup: Setup): Promise<Account> 
   if (setup.billsKey) {
     return { problem: `providerConfig.billing is "api-key", but there is no key. Set ${KEY}.` };
   }
-  if (!hasLogin) return { problem: `Claude Code is not logged in. ${LOGIN}` };
+  if (!hasLogin) return { problem: `Claude Code is not logged in. ${HOW_TO_LOG_IN}` };
   return { loggedIn: true, ...loginPayer(status, host) };
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { claudeAccount, LOGIN, UNATTENDED } from "./claude-account.ts";
+import { claudeAccount, HOW_TO_LOG_IN, UNATTENDED } from "./claude-account.ts";
 import { budgetOf, claudeNeeds, commandTimeLimits, KEY, rootHint } from "./claude-code.ts";
 import { commandSetup, commonConfig, option, type Provider } from "./provider.ts";
 import { readClaude } from "./reading/claude-stream.ts";
@@ -14,7 +14,7 @@ export const claudeCli: Provider = {
   displayName: "Claude Code",
   binaryName: "claude",
   install: "Install it: npm install -g @anthropic-ai/claude-code",
-  login: LOGIN,
+  login: HOW_TO_LOG_IN,
   reportsCost: true,
   reportsTokens: true,
   hasEffort: true,

@@ -49,6 +49,6 @@ export interface Chart {
 }
 
 /** Whether the state at `path` is `ancestor`, or lies in it. */
-export function isWithin(path: string, ancestor: string): boolean {
+export function isWithinState(path: string, ancestor: string): boolean {
   return path === ancestor || path.startsWith(`${ancestor}.`);
 }

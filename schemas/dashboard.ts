@@ -2,23 +2,23 @@
 import type { Spend, Transcript } from "./agent.ts";
 import type { Item } from "./backlog.ts";
 import type { EventOf, LoopEvent } from "./events.ts";
-import type { Outcome, Report } from "./report.ts";
+import type { ItemStanding, Report } from "./report.ts";
 import type { RunFlags } from "./run-options.ts";
 import type { DerivedStatus } from "./status.ts";
-import type { Attempt, TimeWorked } from "./timeline.ts";
+import type { AttemptSpan, TimeWorked } from "./timeline.ts";
 import type { ToolConfig } from "./tool-config.ts";
 
-export type Reply<T> =
+export type ApiReply<T> =
   | { data: T }
   | { error: { code: string; message: string; details?: Record<string, unknown> } };
 
 /** Names a backlog in a request: the project's absolute path, and the folder in it. */
-export interface Place {
+export interface BacklogAddress {
   project: string;
   backlog: string;
 }
 
-export interface ProjectCard extends Place {
+export interface ProjectCard extends BacklogAddress {
   /** Absent if the backlog cannot be read. */
   status?: DerivedStatus;
   /** Why it cannot be read, or the error or the limit that ended its last run. */
@@ -27,7 +27,7 @@ export interface ProjectCard extends Place {
 
 export interface ItemRow extends Pick<Item, "id" | "title" | "type" | "priority"> {
   /** `interrupted` is in progress in a run that died. */
-  outcome: Outcome | "interrupted";
+  outcome: ItemStanding | "interrupted";
   dependsOn: string[];
   /** Why it is not done. For `needs_human`, the question. */
   reason?: string;
@@ -91,7 +91,7 @@ export interface Frame {
   details: Record<number, { context: unknown; event: unknown }>;
 }
 
-export interface ChangedFile {
+export interface DiffFile {
   path: string;
   /** The path before a rename. */
   from?: string;
@@ -100,14 +100,14 @@ export interface ChangedFile {
   binary: boolean;
 }
 
-export interface Diff {
+export interface DiffView {
   /** `Staged` is the work of an item in flight, as its agent last left it. */
   source: "Landed" | "Rejected" | "Staged" | "Parked" | "Branch";
   /** A commit, a ref, or for the branch a range. */
   revision: string;
   /** Of all the changes of the item, oldest first. One that was reworked has several. */
   revisions: string[];
-  files: ChangedFile[];
+  files: DiffFile[];
   patch: string;
   truncated: boolean;
 }
@@ -132,12 +132,12 @@ export interface Views {
   };
   items: ItemRow[];
   item: Item;
-  history: { attempts: Attempt[]; spend: Spend; verify?: EventOf<"verify_finished"> };
+  history: { attempts: AttemptSpan[]; spend: Spend; verify?: EventOf<"verify_finished"> };
   /** The end of each of an item's last attempts. `omitted` counts the entries before it. */
   transcript: (Omit<Transcript, "file"> & { omitted: number })[];
-  diff: Diff | null;
+  diff: DiffView | null;
   runs: { name: string; startedAt: string }[];
-  timeline: { attempts: Attempt[]; earlier: number; later: number };
+  timeline: { attempts: AttemptSpan[]; earlier: number; later: number };
   frame: Frame;
 }
 

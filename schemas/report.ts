@@ -2,7 +2,7 @@ import type { Spend } from "./agent.ts";
 import type { DerivedStatus } from "./status.ts";
 
 /** `stuck` is pending behind an item that is blocked or missing. `deferred` is one the runner gave up on. */
-export type Outcome =
+export type ItemStanding =
   | "done"
   | "in_progress"
   | "needs_human"
@@ -34,7 +34,7 @@ export interface ItemEffort extends Partial<Spend> {
 export interface ItemReport extends Partial<ItemEffort> {
   id: string;
   title: string;
-  outcome: Outcome;
+  outcome: ItemStanding;
   /** What its commits change, without rauf's own files. */
   files?: string[];
   /** Its commits before `commitSha`, or before it was reopened. Oldest first. */

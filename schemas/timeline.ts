@@ -19,7 +19,7 @@ export interface Phase extends Span {
   result?: { passed: boolean; seq: number };
 }
 
-export interface Attempt extends Span {
+export interface AttemptSpan extends Span {
   itemId: string;
   title: string;
   /** The review pass, which is no item. */

@@ -9,8 +9,8 @@ export const resumeCommand = defineCommand({
   flags: { answer: flag.pairs("ID TEXT", "Answer an item's question first"), ...RUN_FLAGS },
   examples: { 'rauf resume --answer 003 "Use Postgres"': "Answer item 003 and continue" },
   async handler(args, out) {
-    const { runCommand } = await import("../run/run-command.ts");
+    const { runOrResume } = await import("../run/run-or-resume.ts");
     const answers = args.answer?.map(([itemId, text]) => ({ itemId, text }));
-    return runCommand({ verb: "resume", answers }, args, out);
+    return runOrResume({ verb: "resume", answers }, args, out);
   },
 });

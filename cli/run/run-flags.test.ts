@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runFlagsSchema } from "../../schemas/run-options.ts";
 import { loopRunCommand } from "../commands/loop/run.ts";
 import { parseCommandLine } from "../parser/parse.ts";
-import { givenFlags } from "./run-command.ts";
+import { givenFlags } from "./run-or-resume.ts";
 
 function flagsOf(line: string) {
   const program = { introduction: "", commands: [loopRunCommand], groups: {} };

@@ -1,5 +1,5 @@
 import { dotted, oneLine, plain, plural } from "../../schemas/text.ts";
-import type { Diff } from "../../services/morning/diff.ts";
+import type { ShownDiff } from "../../services/morning/diff.ts";
 import type { Colors } from "../terminal/output.ts";
 
 const SOURCES = {
@@ -9,7 +9,7 @@ const SOURCES = {
   branch: "The branch,",
 };
 
-export function diffText({ source, revision, files, patch }: Diff, colors: Colors): string {
+export function diffText({ source, revision, files, patch }: ShownDiff, colors: Colors): string {
   const heading = dotted(`${SOURCES[source]} ${oneLine(revision)}`, plural(files.length, "file"));
   const painted = plain(patch).replace(/^(?:diff |[+@-]).*/gm, (line) => {
     if (/^(?:diff|\+\+\+|---) /.test(line)) return colors.bold(line);

@@ -2,7 +2,7 @@ import type { Activity } from "../../schemas/dashboard.ts";
 import type { LoopEvent } from "../../schemas/events.ts";
 import { formatCost, formatCount, formatDuration, formatTime } from "../../schemas/format.ts";
 import { oneLine, dotted } from "../../schemas/text.ts";
-import { type Attempt, formatWorked, timeWorked } from "../../schemas/timeline.ts";
+import { type AttemptSpan, formatWorked, timeWorked } from "../../schemas/timeline.ts";
 import { Activities } from "../../services/events/activities.ts";
 import { RunLog, spendOf } from "../../services/events/run-log.ts";
 import type { Colors } from "../terminal/output.ts";
@@ -11,7 +11,7 @@ import type { Size } from "./live-region.ts";
 
 const LONGEST_ID = 12;
 const STAGE_WIDTH = "inspecting".length;
-const SET_ASIDE = new Set<Attempt["outcome"]>(["blocked", "deferred", "needs_human"]);
+const SET_ASIDE = new Set<AttemptSpan["outcome"]>(["blocked", "deferred", "needs_human"]);
 
 /** A run at this moment, as its events tell it. */
 export interface RunPicture {
@@ -98,7 +98,7 @@ function bar({ done, total }: RunPicture, setAside: number, width: number, color
 }
 
 function workerLine(
-  worker: Attempt & Activity,
+  worker: AttemptSpan & Activity,
   columns: number,
   colors: Colors,
   now: number,

@@ -25,7 +25,7 @@ export type LoopMachineEvent =
   | ItemEnded
   | QueueNews;
 
-export type EventOf<Type> = Extract<LoopMachineEvent, { type: Type }>;
+export type MachineEventOf<Type> = Extract<LoopMachineEvent, { type: Type }>;
 
 /** The types and the actors of the loop's chart. */
 export const loopBase = setup({

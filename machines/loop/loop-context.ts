@@ -70,7 +70,7 @@ export interface LoopContext extends RunSetup {
   ending?: Ending;
 }
 
-export function startRun(setup: RunSetup, histories: ItemHistory[] = []): LoopContext {
+export function initialContext(setup: RunSetup, histories: ItemHistory[] = []): LoopContext {
   return {
     ...setup,
     opened: false,

@@ -1,6 +1,6 @@
 import { withEvent, withOutput, withParams } from "../effect.ts";
 import { QUEUE } from "../queue/messages.ts";
-import { findingsOf, itemsToReview, type LoopContext, startRun } from "./loop-context.ts";
+import { findingsOf, itemsToReview, type LoopContext, initialContext } from "./loop-context.ts";
 import { loopSetup } from "./loop-setup.ts";
 
 const end = "announce the end";
@@ -47,7 +47,7 @@ const resting = {
 /** A run. Its top-level states are the statuses of `state.json`, and `stopping`. */
 export const loopMachine = loopSetup.createMachine({
   id: "loop",
-  context: ({ input }) => startRun(input),
+  context: ({ input }) => initialContext(input),
   invoke: { id: QUEUE, systemId: QUEUE, src: "queue", input: ({ context }) => context.options },
   initial: "idle",
   on: {

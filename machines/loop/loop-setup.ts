@@ -3,14 +3,14 @@ import { messageOf } from "../../schemas/error.ts";
 import type { ItemOutput } from "../item/item-context.ts";
 import { QUEUE } from "../queue/messages.ts";
 import type { Dispatch } from "./dispatch.ts";
-import type { EventOf } from "./loop-base.ts";
+import type { MachineEventOf } from "./loop-base.ts";
 import {
   ended,
   type Ending,
   type LoopContext,
   spentAllowance,
   spentBudget,
-  startRun,
+  initialContext,
 } from "./loop-context.ts";
 import type { Opened } from "./loop-effects.ts";
 import { lastEvents } from "./loop-endings.ts";
@@ -44,10 +44,10 @@ const withGuards = withReview.extend({
 /** All that the loop's chart names. This adds how a run starts and ends. */
 export const loopSetup = withGuards.extend({
   actions: {
-    "begin a new run": assign(({ context }, { setup }: EventOf<"RESUME">) =>
-      setup ? startRun(setup, setup.branch === context.branch ? context.histories : []) : {},
+    "begin a new run": assign(({ context }, { setup }: MachineEventOf<"RESUME">) =>
+      setup ? initialContext(setup, setup.branch === context.branch ? context.histories : []) : {},
     ),
-    "continue the run": assign(({ context }, { afterCrash }: EventOf<"RESUME">) => ({
+    "continue the run": assign(({ context }, { afterCrash }: MachineEventOf<"RESUME">) => ({
       options: afterCrash ?? context.options,
       ending: undefined,
     })),

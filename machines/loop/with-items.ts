@@ -2,7 +2,7 @@ import { assign, enqueueActions } from "xstate";
 import type { ItemOutput, LoopOrder } from "../item/item-context.ts";
 import { itemAddress } from "../queue/messages.ts";
 import type { Dispatch } from "./dispatch.ts";
-import { type EventOf, loopBase } from "./loop-base.ts";
+import { type MachineEventOf, loopBase } from "./loop-base.ts";
 import { type Active, changedActive, ended, unlisted, withHistory } from "./loop-context.ts";
 
 const LISTS = {
@@ -81,13 +81,13 @@ export const withItems = loopBase.extend({
         enqueue.sendTo(childId, { type: "INTERRUPT" } satisfies LoopOrder);
     }),
     "let it wait for a retry": assign(
-      ({ context }, { history, refund }: EventOf<"ATTEMPT_WANTED">) => ({
+      ({ context }, { history, refund }: MachineEventOf<"ATTEMPT_WANTED">) => ({
         active: changedActive(context, history.itemId, { ...NO_AGENT, wantsRetry: true }),
         histories: withHistory(context, history.itemId, history),
         iteration: context.iteration - Number(refund),
       }),
     ),
-    "follow the queue": assign(({ context }, { summary }: EventOf<"QUEUE_CHANGED">) => ({
+    "follow the queue": assign(({ context }, { summary }: MachineEventOf<"QUEUE_CHANGED">) => ({
       queue: summary,
       active: context.active.map((item) =>
         summary.itemIds.includes(item.itemId) ? { ...item, ...NO_AGENT } : item,
@@ -130,7 +130,7 @@ export const withItems = loopBase.extend({
     "pause for the question": assign(({ context }, { history: { itemId } }: ItemOutput) =>
       ended(context, { kind: "question", itemId }),
     ),
-    "take the answer": assign(({ context }, { itemId }: EventOf<"ANSWER">) => ({
+    "take the answer": assign(({ context }, { itemId }: MachineEventOf<"ANSWER">) => ({
       ...unlisted(context, [itemId]),
       lastSignal: "clean" as const,
     })),

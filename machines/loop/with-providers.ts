@@ -2,7 +2,7 @@ import { assign, emit, enqueueActions } from "xstate";
 import type { ProviderError } from "../item/item-context.ts";
 import { addSpend } from "../spend.ts";
 import { type Hold, holdAfter, holdEvent, streakOf, usageHolds, withHold } from "./holds.ts";
-import type { EventOf } from "./loop-base.ts";
+import type { MachineEventOf } from "./loop-base.ts";
 import { changedActive, ended, type LoopContext } from "./loop-context.ts";
 import type { Usage } from "./loop-effects.ts";
 import { withItems } from "./with-items.ts";
@@ -30,7 +30,10 @@ export const withProviders = withItems.extend({
   },
   actions: {
     "add the spend": assign(
-      ({ context }, { itemId, provider, spend, usage: readings }: EventOf<"AGENT_EXITED">) => {
+      (
+        { context },
+        { itemId, provider, spend, usage: readings }: MachineEventOf<"AGENT_EXITED">,
+      ) => {
         // An agent that was let through is not limited, whatever it has used, unless the user says so.
         const counts = context.options.maxUsage !== undefined && readings.length > 0;
         const others = context.usage.filter((usage) => usage.provider !== provider);
@@ -42,7 +45,7 @@ export const withProviders = withItems.extend({
       },
     ),
     "end the provider's streaks": assign(
-      ({ context }, { provider }: EventOf<"PROVIDER_WORKED">) => ({
+      ({ context }, { provider }: MachineEventOf<"PROVIDER_WORKED">) => ({
         streaks: context.streaks.filter((streak) => streak.provider !== provider),
         proven: [...new Set([...context.proven, provider])],
       }),

@@ -1,5 +1,5 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from "xstate";
-import { type ChartState, isWithin, type Move } from "../../schemas/chart.ts";
+import { type ChartState, isWithinState, type Move } from "../../schemas/chart.ts";
 import { groupBy } from "../../services/system/group-by.ts";
 
 /** So many siblings with one transition in common are framed as a group. */
@@ -127,7 +127,7 @@ function runsOf(shapes: Shape[], belongs: (shape: Shape) => boolean): Shape[][] 
 
 function drawnFrom(move: Move, groups: Shape[], moves: Move[]): string {
   const holds = (group: Shape, { source }: Move) =>
-    group.children.some(({ id }) => isWithin(source, id));
+    group.children.some(({ id }) => isWithinState(source, id));
   const group = groups.find((candidate) => holds(candidate, move));
   if (!group || move.event.startsWith("xstate.done.")) return move.source;
   const alike = moves.filter((other) => wayOf(other) === wayOf(move) && holds(group, other));

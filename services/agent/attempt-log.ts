@@ -3,7 +3,7 @@ import type { Observation, ReportedError } from "../../providers/provider.ts";
 import { LineBuffer } from "../../providers/reading/lines.ts";
 import { SignalReader } from "../../providers/reading/signal.ts";
 import type { LimitWindow, Signal, Spend, UsageReading } from "../../schemas/agent.ts";
-import type { Conversation } from "./conversation.ts";
+import type { StoredConversation } from "./conversation.ts";
 import type { Recorder } from "./recorder.ts";
 import { clip } from "./transcript-writer.ts";
 
@@ -16,7 +16,7 @@ export class AttemptLog {
   spend = NO_SPEND;
   /** The conversation's name, once the agent has shown that it has one. */
   conversation: string | undefined;
-  counted: Conversation["counted"];
+  counted: StoredConversation["counted"];
   limit: Pick<ReportedError, "window" | "resetsAt"> | undefined;
   /** The error that the agent gave up on. */
   error: ReportedError | undefined;
@@ -40,7 +40,7 @@ export class AttemptLog {
   #background = { agents: 0, commands: 0 };
   readonly #countedBefore: Spend;
 
-  constructor(recorder: Recorder, continued?: Conversation) {
+  constructor(recorder: Recorder, continued?: StoredConversation) {
     this.#recorder = recorder;
     this.counted = this.#countedBefore = continued?.counted ?? NO_SPEND;
   }

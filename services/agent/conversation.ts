@@ -3,7 +3,7 @@ import { oneLine } from "../../schemas/text.ts";
 import { checksum } from "../system/safe-name.ts";
 
 /** A conversation that an agent keeps, and that a later start can continue. */
-export interface Conversation {
+export interface StoredConversation {
   /** The agent's own name for it. */
   name: string;
   /** Some agents count tokens from the conversation's beginning. This is their last count. */
@@ -16,7 +16,7 @@ interface Owner {
 }
 
 /** All that a later start needs, as one string that the caller only has to keep. */
-export function conversationIdOf({ name, counted }: Conversation, owner: Owner): string {
+export function conversationIdOf({ name, counted }: StoredConversation, owner: Owner): string {
   return [name, keyOf(owner), counted.inputTokens, counted.outputTokens].join(":");
 }
 
@@ -24,7 +24,7 @@ export function conversationIdOf({ name, counted }: Conversation, owner: Owner):
  * `undefined` if the id is another agent's or another folder's. Told to continue one from
  * elsewhere, pi asks a question and opencode hangs.
  */
-export function conversationOf(id: string, owner: Owner): Conversation | undefined {
+export function conversationOf(id: string, owner: Owner): StoredConversation | undefined {
   const [, name, key, input, output] = /^(\w[\w-]*):(\w+):(\d+):(\d+)$/.exec(id) ?? [];
   if (!name || key !== keyOf(owner)) return undefined;
   return { name, counted: { inputTokens: Number(input), outputTokens: Number(output) } };

@@ -1,4 +1,4 @@
-export type Graph = Map<string, string[]>;
+export type DependencyGraph = Map<string, string[]>;
 
 export interface Tangle {
   /** Every id that depends on itself through the others. */
@@ -8,7 +8,7 @@ export interface Tangle {
 }
 
 /** Tarjan's strongly connected components, with a stack of its own so that no chain is too long. */
-export function findTangles(graph: Graph): Tangle[] {
+export function findTangles(graph: DependencyGraph): Tangle[] {
   const marks = new Map<string, { order: number; open: boolean }>();
   const unassigned: string[] = [];
   const tangles: Tangle[] = [];
@@ -43,7 +43,7 @@ export function findTangles(graph: Graph): Tangle[] {
 }
 
 /** Follows dependencies within a component until an id repeats. A lone id may have no cycle. */
-function cycleAmong(members: string[], graph: Graph): string[] {
+function cycleAmong(members: string[], graph: DependencyGraph): string[] {
   const inside = new Set(members);
   const walked = new Set<string>();
   let id = members[0];

@@ -18,7 +18,7 @@ export interface InspectRequest {
   verifyCommand: string;
 }
 
-export interface Inspection {
+export interface CheckResults {
   /** Each fails the attempt, and is written for the retry's prompt. */
   failures: string[];
   notes: string[];
@@ -27,7 +27,7 @@ export interface Inspection {
 }
 
 /** The checks that need only the diff. */
-export async function inspectWork(request: InspectRequest): Promise<Inspection> {
+export async function inspectWork(request: InspectRequest): Promise<CheckResults> {
   const diff = await readDiff(request.checkout, request.projectPath, request.work);
   const touched = await protectedPaths(request, diff);
   if (touched.length > 0) {

@@ -4,7 +4,7 @@ import type { Marker } from "../../schemas/marker.ts";
 import type { RunOptions } from "../../schemas/run-options.ts";
 import { type AgentFindings, Agents } from "../run/agents.ts";
 import { groupBy } from "../system/group-by.ts";
-import { type Check, examine, type Finding, ok, problem, warning } from "./check.ts";
+import { type Check, examine, type Diagnosis, ok, problem, warning } from "./check.ts";
 
 /** Checks the run's agent, its fallback, and those that pending items name. */
 export async function checkAgents(
@@ -26,7 +26,7 @@ export async function checkAgents(
   return [...new Map(checks.flat().map((check) => [check.message, check])).values()];
 }
 
-function describe(findings: AgentFindings[]): (Finding | Check)[] {
+function describe(findings: AgentFindings[]): (Diagnosis | Check)[] {
   return findings.flatMap(({ provider, available, refusal, loggedIn, pays, warnings }) => {
     if (!available) return [problem(refusal ?? "")];
     const login = loggedIn

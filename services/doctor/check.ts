@@ -8,16 +8,16 @@ export interface Check {
   message: string;
 }
 
-export type Finding = Omit<Check, "subject">;
+export type Diagnosis = Omit<Check, "subject">;
 
-export const ok = (message: string): Finding => ({ status: "ok", message });
-export const warning = (message: string): Finding => ({ status: "warning", message });
-export const problem = (message: string): Finding => ({ status: "problem", message });
+export const ok = (message: string): Diagnosis => ({ status: "ok", message });
+export const warning = (message: string): Diagnosis => ({ status: "warning", message });
+export const problem = (message: string): Diagnosis => ({ status: "problem", message });
 
 /** Runs one examination. What a run would refuse with is a problem to report, not a reason to stop. */
 export async function examine(
   subject: Check["subject"],
-  find: () => (Finding | Check)[] | Promise<(Finding | Check)[]>,
+  find: () => (Diagnosis | Check)[] | Promise<(Diagnosis | Check)[]>,
 ): Promise<Check[]> {
   try {
     return (await find()).map((finding) => ({ subject, ...finding }));

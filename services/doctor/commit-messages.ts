@@ -4,14 +4,14 @@ import { settleTemplate } from "../attempt/message-style.ts";
 import { siteOf } from "../attempt/site.ts";
 import { chooseBranch, currentBranch } from "../landing/branch.ts";
 import type { BacklogPaths } from "../store/paths.ts";
-import { type Finding, ok } from "./check.ts";
+import { type Diagnosis, ok } from "./check.ts";
 
 /** Tries the project's hooks as a run would, on the branch that it would have. The caller holds the run lock. */
 export async function checkCommitMessages(
   paths: BacklogPaths,
   marker: Marker,
   options: RunOptions,
-): Promise<Finding[]> {
+): Promise<Diagnosis[]> {
   const site = siteOf(paths, marker, options);
   const current = (await currentBranch(site.checkout.top)) ?? "";
   const branch = await chooseBranch(paths, site.checkout, current, {});

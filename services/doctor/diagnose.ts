@@ -18,7 +18,7 @@ import { resolveOptions } from "../run/options.ts";
 import { acquireRunLock, inspectLock } from "../store/run-lock.ts";
 import { sandboxStatus } from "../workspace/sandbox/status.ts";
 import { checkAgents } from "./agents.ts";
-import { type Check, examine, type Finding, ok, problem, warning } from "./check.ts";
+import { type Check, examine, type Diagnosis, ok, problem, warning } from "./check.ts";
 import { checkCommitMessages } from "./commit-messages.ts";
 import { checkVerifyCommand } from "./verify-command.ts";
 
@@ -75,7 +75,7 @@ export async function diagnose(
   return checks.toSpliced(1, 0, messages).flat();
 }
 
-async function checkGit(paths: BacklogPaths, lock: LockSummary): Promise<Finding[]> {
+async function checkGit(paths: BacklogPaths, lock: LockSummary): Promise<Diagnosis[]> {
   // A run, live or cut short, goes on beside uncommitted edits.
   const problems = (await gitProblems(paths)).filter(
     ({ details }) => !(lock.present && details?.files),
@@ -86,7 +86,7 @@ async function checkGit(paths: BacklogPaths, lock: LockSummary): Promise<Finding
 }
 
 /** `ok` only if a run would find an item to start. */
-function checkItems(paths: BacklogPaths, items: Item[]): Finding {
+function checkItems(paths: BacklogPaths, items: Item[]): Diagnosis {
   const waiting = items.filter(({ status }) => status === "pending").length;
   if (eligibleItems(items, doneTest(items, archivedIds(paths)), 1).length > 0)
     return ok(`Valid, with ${waiting} of ${plural(items.length, "item")} to do.`);
@@ -97,7 +97,7 @@ function checkItems(paths: BacklogPaths, items: Item[]): Finding {
       );
 }
 
-function checkLock(paths: BacklogPaths, { alive, stale, pid }: LockSummary): Finding {
+function checkLock(paths: BacklogPaths, { alive, stale, pid }: LockSummary): Diagnosis {
   if (alive) {
     return problem(
       `A loop is running (pid ${pid}).\nWatch it: ${commandFor(paths, "follow")}\nStop it: ${commandFor(paths, "loop stop")}`,

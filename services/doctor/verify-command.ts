@@ -12,7 +12,7 @@ import { NO_VERIFY_COMMAND } from "../run/options.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { acquireRunLock } from "../store/run-lock.ts";
 import { verifyWorkspace } from "../workspace/pool.ts";
-import { type Finding, ok, problem, warning } from "./check.ts";
+import { type Diagnosis, ok, problem, warning } from "./check.ts";
 
 const FIX = "correct profile.verify in .rauf.json";
 
@@ -22,7 +22,7 @@ export async function checkVerifyCommand(
   marker: Marker,
   options: RunOptions,
   run: boolean,
-): Promise<Finding> {
+): Promise<Diagnosis> {
   const { verifyCommand: command, verifyTimeoutMinutes: timeoutMinutes } = options;
   if (command === "") return warning(NO_VERIFY_COMMAND);
   const timeoutMs = timeoutMinutes * 60_000;
@@ -47,7 +47,7 @@ async function runInWorkspace(
   paths: BacklogPaths,
   marker: Marker,
   options: RunOptions,
-): Promise<Finding> {
+): Promise<Diagnosis> {
   const { verifyCommand: command, parallel } = options;
   const site = siteOf(paths, marker, options, {
     secrets: await usersSecrets(requireCheckout(paths)),

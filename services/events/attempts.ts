@@ -1,15 +1,15 @@
 import { addSpend, NO_SPEND } from "../../machines/spend.ts";
 import type { LoopEvent } from "../../schemas/events.ts";
 import { oneLine } from "../../schemas/text.ts";
-import type { Attempt } from "../../schemas/timeline.ts";
+import type { AttemptSpan } from "../../schemas/timeline.ts";
 
 const LONGEST_REASON = 1000;
 
 /** Applies one of an attempt's own events to it. */
-export function advance(attempt: Attempt, event: LoopEvent): void {
+export function advance(attempt: AttemptSpan, event: LoopEvent): void {
   const time = Date.parse(event.timestamp);
   const worker = "worker" in event && typeof event.worker === "string" ? event.worker : undefined;
-  const end = (outcome: Attempt["outcome"], reason?: string) => {
+  const end = (outcome: AttemptSpan["outcome"], reason?: string) => {
     close(attempt, time);
     // The verdict on an item replaces that on its last attempt, as when recovery finds its commit.
     if (outcome === "interrupted" && attempt.outcome !== outcome) return;
@@ -59,25 +59,25 @@ export function advance(attempt: Attempt, event: LoopEvent): void {
 }
 
 /** Ends an attempt that got no verdict, at the last time that is known of it. */
-export function interrupt(attempt: Attempt): void {
+export function interrupt(attempt: AttemptSpan): void {
   const phase = attempt.phases.at(-1);
   close(attempt, phase?.end ?? phase?.start ?? attempt.start);
 }
 
 /** Ends an attempt whose runner died. `lastTime` is when the runner was last known to live. */
-export function abandon(attempt: Attempt, lastTime: number): void {
+export function abandon(attempt: AttemptSpan, lastTime: number): void {
   if (attempt.end !== undefined) return;
   close(attempt, lastTime);
   attempt.endUnknown = true;
 }
 
-function close(attempt: Attempt, time: number): void {
+function close(attempt: AttemptSpan, time: number): void {
   endPhase(attempt, time);
   attempt.end ??= time;
   attempt.outcome ??= "interrupted";
 }
 
-function endPhase({ phases }: Attempt, time: number): void {
+function endPhase({ phases }: AttemptSpan, time: number): void {
   const phase = phases.at(-1);
   if (phase) phase.end ??= time;
 }

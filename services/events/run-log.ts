@@ -1,7 +1,7 @@
 import { addSpend, NO_SPEND } from "../../machines/spend.ts";
 import type { Spend } from "../../schemas/agent.ts";
 import { endsRun, eventBodySchema, type EventOf, type LoopEvent } from "../../schemas/events.ts";
-import type { Attempt } from "../../schemas/timeline.ts";
+import type { AttemptSpan } from "../../schemas/timeline.ts";
 import { abandon, advance, interrupt } from "./attempts.ts";
 import type { Fold } from "./log-index.ts";
 
@@ -22,10 +22,10 @@ export class RunLog implements Fold {
   wait?: LoopEvent;
   readonly warnings = new Set<string>();
   review?: EventOf<"review_completed" | "review_failed">;
-  readonly #attempts: Attempt[] = [];
-  readonly #latest = new Map<string, Attempt>();
+  readonly #attempts: AttemptSpan[] = [];
+  readonly #latest = new Map<string, AttemptSpan>();
   /** The items whose agent has ended without a signal. They may be waiting for their provider. */
-  readonly #silent = new Set<Attempt>();
+  readonly #silent = new Set<AttemptSpan>();
   #lastTime = 0;
 
   constructor(name = "") {
@@ -55,7 +55,7 @@ export class RunLog implements Fold {
   }
 
   /** In the order in which they began. None is open unless the runner is `alive`. */
-  attempts(alive: boolean): Attempt[] {
+  attempts(alive: boolean): AttemptSpan[] {
     return this.#attempts.map((attempt) => {
       if (alive || attempt.end !== undefined) return attempt;
       // A copy, since the run may yet be continued.
@@ -65,7 +65,7 @@ export class RunLog implements Fold {
     });
   }
 
-  #advance(attempt: Attempt, event: LoopEvent): void {
+  #advance(attempt: AttemptSpan, event: LoopEvent): void {
     advance(attempt, event);
     if (attempt.end === undefined) this.#lastTime = Date.parse(event.timestamp);
     if (event.type === "probe_finished") return;
@@ -74,7 +74,7 @@ export class RunLog implements Fold {
     else this.#silent.delete(attempt);
   }
 
-  #attemptOf(event: LoopEvent): Attempt | undefined {
+  #attemptOf(event: LoopEvent): AttemptSpan | undefined {
     const itemId = ("itemId" in event && event.itemId) || "review";
     const latest = this.#latest.get(itemId);
     const begin = ({ title }: { title: string }, review?: boolean) => {
@@ -102,6 +102,6 @@ export class RunLog implements Fold {
   }
 }
 
-export function spendOf(attempts: Attempt[]): Spend {
+export function spendOf(attempts: AttemptSpan[]): Spend {
   return attempts.reduce((sum, { spend = NO_SPEND }) => addSpend(sum, spend), NO_SPEND);
 }

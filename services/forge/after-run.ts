@@ -2,7 +2,7 @@ import type { LoopResult } from "../../schemas/state.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import { savedFlags } from "../run/options.ts";
 import type { NotResumed, RunRequest } from "../run/run-request.ts";
-import type { Surroundings } from "./api/client.ts";
+import type { ClientOptions } from "./api/client.ts";
 import { publish, type Published } from "./publish.ts";
 import { checkPushLogin } from "./push.ts";
 import { openRemote } from "./remote.ts";
@@ -15,7 +15,7 @@ type PublishRun = (result: LoopResult | NotResumed) => Promise<Published | undef
  */
 export async function preparePublishing(
   { paths, verb, flags }: RunRequest,
-  surroundings: Surroundings,
+  surroundings: ClientOptions,
 ): Promise<PublishRun> {
   if (!(flags.pr ?? (verb === "resume" && savedFlags(paths).pr))) return async () => undefined;
   const remote = await openRemote(paths, surroundings);

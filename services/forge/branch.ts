@@ -1,7 +1,7 @@
 import { RaufError } from "../../schemas/error.ts";
 import { git, tryGit } from "../git/git.ts";
 import type { Remote } from "./remote.ts";
-import { fetchRefs, listRefs } from "./transport.ts";
+import { fetchRefs, listRemoteRefs } from "./transport.ts";
 
 /** The checked-out branch, beside the remote's. */
 export interface Branch {
@@ -22,7 +22,7 @@ export async function readBranch(remote: Remote, namedBase?: string): Promise<Br
   const name = await git(top, ["branch", "--show-current"]);
   if (!name) throw notReady("HEAD is on no branch. Run: git switch --create NAME");
 
-  const { commits, defaultBranch } = await listRefs(remote, ["refs/heads/*"]);
+  const { commits, defaultBranch } = await listRemoteRefs(remote, ["refs/heads/*"]);
   const base = namedBase ?? defaultBranch;
   if ([base, defaultBranch, "main", "master"].includes(name)) {
     throw notReady(

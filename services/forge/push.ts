@@ -4,7 +4,7 @@ import { requireCheckout } from "../landing/readiness.ts";
 import { listDirectory } from "../system/files.ts";
 import { runPrePushHook } from "./pre-push.ts";
 import type { Remote } from "./remote.ts";
-import { diverged, failure, talk } from "./transport.ts";
+import { diverged, remoteError, talk } from "./transport.ts";
 import type { Visit } from "./visit.ts";
 
 const PUSH = [...NO_HOOKS, "push", "--porcelain", "--no-verify", "--no-follow-tags"];
@@ -27,18 +27,18 @@ export async function pushCommit(
   // Git LFS uploads from that hook, but has no remote in a workspace.
   if (listDirectory(path.join(requireCheckout(paths).commonDir, "lfs/objects")).length > 0) {
     const upload = await talk(remote, ["lfs", "pre-push", "--", remote.name], update);
-    if (!upload.ok) throw failure(remote, `Could not upload the LFS files of ${name}`, upload);
+    if (!upload.ok) throw remoteError(remote, `Could not upload the LFS files of ${name}`, upload);
   }
 
   const result = await talk(remote, [...PUSH, "--", remote.name, `${commit}:${ref}`]);
   if (result.ok) return;
   if (result.stdout.includes("[rejected]")) throw diverged(remote, name);
-  throw failure(remote, `Could not push ${name} to ${remote.name}`, result);
+  throw remoteError(remote, `Could not push ${name} to ${remote.name}`, result);
 }
 
 /** Anyone can read a public repository, so only a push shows whether the login may write. This one sends nothing. */
 export async function checkPushLogin(remote: Remote): Promise<void> {
   const refspec = "HEAD:refs/heads/rauf-login-check";
   const result = await talk(remote, [...PUSH, "--dry-run", "--", remote.name, refspec]);
-  if (!result.ok) throw failure(remote, `${remote.name} would not take a push`, result);
+  if (!result.ok) throw remoteError(remote, `${remote.name} would not take a push`, result);
 }

@@ -2,18 +2,18 @@ import { RaufError } from "../../schemas/error.ts";
 import { git, tryGit } from "../git/git.ts";
 import { requireCheckout } from "../landing/readiness.ts";
 import type { BacklogPaths } from "../store/paths.ts";
-import { createClient, type Surroundings } from "./api/client.ts";
+import { createClient, type ClientOptions } from "./api/client.ts";
 import type { Forge } from "./api/forge.ts";
 import { gitea } from "./api/gitea.ts";
 import { github } from "./api/github.ts";
 import { findLogin, HOW_TO_LOG_IN, type Login } from "./login.ts";
 
-export interface Destination extends Surroundings {
+export interface Destination extends ClientOptions {
   remote?: string;
   base?: string;
 }
 
-export interface Remote extends Surroundings {
+export interface Remote extends ClientOptions {
   /** The checkout's top. */
   top: string;
   name: string;

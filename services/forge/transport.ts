@@ -13,7 +13,7 @@ const CREDENTIAL_HELPER =
   '!f() { echo username=x-access-token; echo "password=$RAUF_FORGE_TOKEN"; }; f';
 
 /** The remote's refs that match, with their commits, and the branch that its HEAD names. */
-export async function listRefs(remote: Remote, patterns: string[]) {
+export async function listRemoteRefs(remote: Remote, patterns: string[]) {
   const listing = await talk(remote, [
     "ls-remote",
     "--symref",
@@ -22,7 +22,7 @@ export async function listRefs(remote: Remote, patterns: string[]) {
     "HEAD",
     ...patterns,
   ]);
-  if (!listing.ok) throw failure(remote, `Could not read the remote ${remote.name}`, listing);
+  if (!listing.ok) throw remoteError(remote, `Could not read the remote ${remote.name}`, listing);
   const lines = [...listing.stdout.matchAll(/^(\w+)\t(.+)$/gm)];
   return {
     commits: new Map(lines.map(([, commit = "", ref = ""]) => [ref, commit])),
@@ -41,7 +41,7 @@ export async function fetchRefs(remote: Remote, refspecs: string[]): Promise<voi
     remote.name,
     ...refspecs,
   ]);
-  if (!result.ok) throw failure(remote, `Could not fetch from ${remote.name}`, result);
+  if (!result.ok) throw remoteError(remote, `Could not fetch from ${remote.name}`, result);
 }
 
 export function diverged({ name }: Remote, branch: string): RaufError {
@@ -66,7 +66,11 @@ export function talk({ top, login, signal }: Remote, args: string[], input?: str
   });
 }
 
-export function failure({ login }: Remote, what: string, { stdout, stderr }: GitResult): RaufError {
+export function remoteError(
+  { login }: Remote,
+  what: string,
+  { stdout, stderr }: GitResult,
+): RaufError {
   const said = redactor(login && [login.token])(plain(`${stderr}${stdout}`.trim()));
   const wantsLogin = /authentication failed|could not read username/i.test(said);
   const next = wantsLogin ? loginAdvice(login) : "Correct that, and run the command again.";

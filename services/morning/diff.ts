@@ -10,35 +10,35 @@ import { branchStart } from "../landing/default-branch.ts";
 import { requireCheckout } from "../landing/readiness.ts";
 import { differsOnlyByManagedText, SHARED_FILES } from "../store/managed-text.ts";
 import type { BacklogPaths } from "../store/paths.ts";
-import { type Change, findChanges, withoutOwnFiles } from "./find-change.ts";
+import { type ChangeToShow, findChanges, withoutOwnFiles } from "./find-change.ts";
 
-export interface Diff extends Pick<Change, "source" | "revision"> {
+export interface ShownDiff extends Pick<ChangeToShow, "source" | "revision"> {
   files: string[];
   patch: string;
 }
 
 /** What an item has changed, or without an id the whole branch. rauf's own files and text are left out. */
-export async function readDiffs(store: BacklogStore, id?: string): Promise<Diff[]> {
+export async function readDiffs(store: BacklogStore, id?: string): Promise<ShownDiff[]> {
   const { paths } = store;
   const backlog = store.read();
   const items = [...backlog.items, ...archivedItems(paths)];
   const changes = await (id === undefined
     ? wholeBranch(store)
     : findChanges(paths, findItem({ ...backlog, items }, id)));
-  const diffs: Diff[] = [];
+  const diffs: ShownDiff[] = [];
   for (const change of changes) diffs.push(await diffOf(paths, change));
   return diffs;
 }
 
 /** On a default branch, the work begins with the first item's commit. */
-async function wholeBranch(store: BacklogStore): Promise<Change[]> {
+async function wholeBranch(store: BacklogStore): Promise<ChangeToShow[]> {
   const start = await branchStart(requireCheckout(store.paths));
   const [first] = start ? [] : await readItemCommits(store.paths, store.read().items);
   const base = start?.commit.slice(0, 12) ?? (first && `${first.sha.slice(0, 12)}^`);
   return base ? [{ source: "branch", revision: `${base}..HEAD`, base, tree: "HEAD" }] : [];
 }
 
-async function diffOf(paths: BacklogPaths, change: Change): Promise<Diff> {
+async function diffOf(paths: BacklogPaths, change: ChangeToShow): Promise<ShownDiff> {
   const { top } = requireCheckout(paths);
   const { source, revision, base, tree } = change;
   if (!(await tryGit(top, ["cat-file", "-e", base])).ok) {
@@ -59,7 +59,10 @@ async function diffOf(paths: BacklogPaths, change: Change): Promise<Diff> {
 }
 
 /** The user's files in which all that changed is the block that `install` adds. */
-async function withOnlyOwnText(paths: BacklogPaths, { base, tree }: Change): Promise<string[]> {
+async function withOnlyOwnText(
+  paths: BacklogPaths,
+  { base, tree }: ChangeToShow,
+): Promise<string[]> {
   const { top } = requireCheckout(paths);
   const shared = SHARED_FILES.map(
     (name) => `:(literal)${path.relative(top, path.join(paths.projectPath, name))}`,

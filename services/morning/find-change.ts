@@ -6,14 +6,14 @@ import { ownPaths } from "../store/own-paths.ts";
 import { listParked, workOf } from "../store/parked.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 
-export interface Change extends Patch {
+export interface ChangeToShow extends Patch {
   source: "landed" | "rejected" | "parked" | "branch";
   /** The commit, the ref of parked work, or the range of a branch. */
   revision: string;
 }
 
 /** An item's commits, here or on the branch that has them, and then its parked work. Oldest first. */
-export async function findChanges(paths: BacklogPaths, item: Item): Promise<Change[]> {
+export async function findChanges(paths: BacklogPaths, item: Item): Promise<ChangeToShow[]> {
   const [all, verdicts, parked] = await Promise.all([
     readItemCommits(paths, [item]),
     askGit(paths, [item]),
@@ -24,7 +24,7 @@ export async function findChanges(paths: BacklogPaths, item: Item): Promise<Chan
     ...verdicts.flatMap(({ kind, commit }) => (kind === "elsewhere" ? commit : [])),
   ];
   const work = item.status === "done" ? undefined : workOf(item, parked);
-  const landed = commits.map(({ sha, revertedBy }): Change => ({
+  const landed = commits.map(({ sha, revertedBy }): ChangeToShow => ({
     source: revertedBy ? "rejected" : "landed",
     revision: sha,
     base: `${sha}^`,

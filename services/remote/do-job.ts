@@ -19,12 +19,12 @@ import { listDirectory, readText, remove } from "../system/files.ts";
 import { agentWorkspace, assertRoom, verifyWorkspace } from "../workspace/pool.ts";
 import { sandboxStatus } from "../workspace/sandbox/status.ts";
 import { gitOnFiles } from "../workspace/workspace.ts";
-import type { AttemptTask, Job, Outcome, Progress, Reply, VerifyTask } from "./job.ts";
+import type { AttemptTask, Job, JobResult, Progress, Reply, VerifyTask } from "./job.ts";
 import { noteActivity } from "./progress.ts";
 import { cannotCarry, LIST_UNCARRIED } from "./repository.ts";
 
 /** Where one job runs. No other job of its kind has the same slot meanwhile. */
-export interface Place {
+export interface JobSlot {
   checkout: Checkout;
   slot: number;
   /** How many slots the worker has of each kind. */
@@ -35,7 +35,7 @@ export interface Place {
   signal: AbortSignal;
 }
 
-export async function doJob(job: Job, place: Place): Promise<Reply> {
+export async function doJob(job: Job, place: JobSlot): Promise<Reply> {
   const { checkout, slot, progress, signal } = place;
   const { task } = job;
   const events: EventBody[] = [];
@@ -48,7 +48,7 @@ export async function doJob(job: Job, place: Place): Promise<Reply> {
     .then((site) =>
       task.kind === "attempts" ? attempt(site, job, task, place) : verify(site, task, place),
     )
-    .catch((error: unknown): Outcome => {
+    .catch((error: unknown): JobResult => {
       signal.throwIfAborted();
       return { error: messageOf(error) };
     });
@@ -73,8 +73,8 @@ async function attempt(
   site: Site,
   { marker, options }: Job,
   { provider, copy, request, record }: AttemptTask,
-  { slot, ref, progress, signal }: Place,
-): Promise<Outcome> {
+  { slot, ref, progress, signal }: JobSlot,
+): Promise<JobResult> {
   const { paths, settings } = site;
   const agent = resolveAgent(provider, marker, options.provider);
   settings.secrets.push(...agent.secrets);
@@ -110,8 +110,8 @@ async function attempt(
 async function verify(
   site: Site,
   { job, needsHooks }: VerifyTask,
-  { checkout, slot, slots, ref, signal }: Place,
-): Promise<Outcome> {
+  { checkout, slot, slots, ref, signal }: JobSlot,
+): Promise<JobResult> {
   if (needsHooks && !commitHooksOf(checkout, await readSettings(checkout))) {
     throw new RaufError(
       "GIT_NOT_READY",

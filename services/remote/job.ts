@@ -40,7 +40,7 @@ export interface Job {
   task: Task;
 }
 
-export interface Outcome {
+export interface JobResult {
   agent?: AgentResult;
   capture?: Capture;
   verified?: VerifyResult;
@@ -50,7 +50,7 @@ export interface Outcome {
   error?: string;
 }
 
-export interface Reply extends Outcome {
+export interface Reply extends JobResult {
   progress: Progress;
   events: EventBody[];
   /** By file name. */

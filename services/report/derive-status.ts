@@ -103,10 +103,10 @@ function stateFor(items: Item[], state: KnownState | undefined): DerivedLoopStat
   const asks = items.some(awaitsHuman);
   if (isOutdated) return asks ? "PAUSED_HUMAN" : "IDLE";
   // The last question may have been answered, unblocked or deleted since.
-  return state?.status === "paused_human" && !asks ? "PAUSED" : loopStateOf(state);
+  return state?.status === "paused_human" && !asks ? "PAUSED" : derivedStateOf(state);
 }
 
-export function loopStateOf(state: KnownState | undefined): DerivedLoopState {
+export function derivedStateOf(state: KnownState | undefined): DerivedLoopState {
   if (state?.status === "starting") return "RUNNING";
   return derivedLoopStateSchema.parse(state?.status.toUpperCase() ?? "IDLE");
 }

@@ -1,5 +1,5 @@
 import type { Item } from "../../schemas/backlog.ts";
-import type { Outcome, Report } from "../../schemas/report.ts";
+import type { ItemStanding, Report } from "../../schemas/report.ts";
 import { formatTime } from "../../schemas/format.ts";
 import type { DerivedStatus } from "../../schemas/status.ts";
 import { shellWord } from "../../schemas/text.ts";
@@ -8,7 +8,7 @@ import { gitIn } from "../landing/readiness.ts";
 import { readRun } from "../events/read-run.ts";
 import { explainUnfinished } from "./unfinished.ts";
 
-const RUNNABLE: Outcome[] = ["pending", "in_progress", "deferred"];
+const RUNNABLE: ItemStanding[] = ["pending", "in_progress", "deferred"];
 
 /** What a person would do now, the most useful first. */
 export function nextSteps(

@@ -1,13 +1,13 @@
 // The wording that the closing summary, the terminal report and the Markdown report share.
 import { formatCost, formatSpend } from "../../schemas/format.ts";
-import type { ItemReport, Outcome, Report } from "../../schemas/report.ts";
+import type { ItemReport, ItemStanding, Report } from "../../schemas/report.ts";
 import type { Tone } from "../../schemas/state-labels.ts";
 import { dotted, oneLine, plural, someOf } from "../../schemas/text.ts";
 import type { DerivedStatus } from "../../schemas/status.ts";
 import { formatWorked } from "../../schemas/timeline.ts";
 
 /** In the order in which they need a person. The `urgent` ones stand before the done items. */
-const UNFINISHED: { outcome: Outcome; heading: string; tone: Tone; urgent?: true }[] = [
+const UNFINISHED: { outcome: ItemStanding; heading: string; tone: Tone; urgent?: true }[] = [
   { outcome: "needs_human", heading: "Needs your answer", tone: "warning", urgent: true },
   { outcome: "blocked", heading: "Blocked", tone: "danger", urgent: true },
   { outcome: "deferred", heading: "Deferred until you resume", tone: "warning", urgent: true },

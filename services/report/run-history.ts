@@ -1,7 +1,7 @@
 import { firstCompletion, isRejected } from "../../schemas/item-facts.ts";
 import type { Item } from "../../schemas/backlog.ts";
 import type { ItemEffort, Report } from "../../schemas/report.ts";
-import { type Attempt, timeWorked, workedMs } from "../../schemas/timeline.ts";
+import { type AttemptSpan, timeWorked, workedMs } from "../../schemas/timeline.ts";
 import { lastEvent, pastRunLogs } from "../events/event-log.ts";
 import { readRun } from "../events/read-run.ts";
 import { spendOf } from "../events/run-log.ts";
@@ -12,9 +12,9 @@ const SAME_MOMENT_MS = 60_000;
 
 export interface History extends Pick<Report, "totals" | "review"> {
   /** The attempts on each item, oldest first. */
-  items: Map<string, Attempt[]>;
+  items: Map<string, AttemptSpan[]>;
   /** Every attempt that landed, also before an item was reworked. */
-  landings: Map<string, Attempt[]>;
+  landings: Map<string, AttemptSpan[]>;
 }
 
 /** The logs that concern these items, oldest first: back to a run that left nothing to do. */
@@ -33,7 +33,7 @@ export function logsAbout(paths: BacklogPaths, items: Item[]): string[] {
 export function readHistory(logs: string[], alive = false): History {
   const runs = logs.map(readRun).filter(({ started }) => started);
   const attempts = runs.flatMap((run) => run.attempts(alive && run === runs.at(-1)));
-  const items = new Map<string, Attempt[]>();
+  const items = new Map<string, AttemptSpan[]>();
   for (const attempt of attempts.filter(({ review }) => !review)) {
     const before = items.get(attempt.itemId) ?? [];
     // An item that starts after it was done is another item with the same id, or is being done anew.
@@ -52,7 +52,7 @@ export function readHistory(logs: string[], alive = false): History {
 }
 
 /** People replace a backlog and start again from 001, so an id alone does not name an item. */
-export function attemptsOn(item: Item, history: History): Attempt[] {
+export function attemptsOn(item: Item, history: History): AttemptSpan[] {
   const attempts = history.items.get(item.id) ?? [];
   const last = attempts.at(-1);
   if (!last || (item.status === "done") !== (last.landed !== undefined)) return [];
@@ -63,7 +63,7 @@ export function attemptsOn(item: Item, history: History): Attempt[] {
 }
 
 /** What went into one item. Nothing is known of an item without attempts. */
-export function effortOf(attempts: Attempt[]): ItemEffort | undefined {
+export function effortOf(attempts: AttemptSpan[]): ItemEffort | undefined {
   const last = attempts.at(-1);
   if (!last) return undefined;
   const phases = attempts.flatMap((attempt) => attempt.phases);
@@ -92,7 +92,7 @@ export function notesOn(item: Item, history: History): string[] | undefined {
   return notes.size > 0 && !isRejected(item) ? [...notes] : undefined;
 }
 
-function expenseOf(attempts: Attempt[]) {
+function expenseOf(attempts: AttemptSpan[]) {
   const worked = timeWorked(attempts);
   return { ...spendOf(attempts), durationMs: workedMs(worked), endUnknown: worked.endUnknown };
 }

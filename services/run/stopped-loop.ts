@@ -1,5 +1,5 @@
 import { createActor } from "xstate";
-import { startRun } from "../../machines/loop/loop-context.ts";
+import { initialContext } from "../../machines/loop/loop-context.ts";
 import { loopMachine } from "../../machines/loop/loop-machine.ts";
 import type { LoopMachineEvent } from "../../machines/loop/loop-base.ts";
 import { hasCode } from "../../schemas/error.ts";
@@ -52,7 +52,7 @@ function lockUnlessTaken({ paths }: BacklogStore) {
 
 function rebuild(state: LoopState) {
   const { startedAt, iteration, completedItems, blockedItems, deferredItems = [] } = state;
-  const context = startRun({
+  const context = initialContext({
     startedAt,
     branch: state.branch ?? "",
     options: {

@@ -1,9 +1,9 @@
 import type { Item } from "../../schemas/backlog.ts";
-import type { Diff } from "../../schemas/dashboard.ts";
+import type { DiffView } from "../../schemas/dashboard.ts";
 import type { BacklogStore } from "../backlog/store.ts";
 import { readDiffs } from "../morning/diff.ts";
-import { type Change, findChanges, withoutOwnFiles } from "../morning/find-change.ts";
-import { readDiff } from "./read-diff.ts";
+import { type ChangeToShow, findChanges, withoutOwnFiles } from "../morning/find-change.ts";
+import { readDiffView } from "./read-diff.ts";
 
 const SOURCES = {
   landed: "Landed",
@@ -17,17 +17,20 @@ export async function itemDiff(
   store: BacklogStore,
   item: Item | undefined,
   { revision, file }: { revision?: string; file?: string },
-): Promise<Diff | null> {
+): Promise<DiffView | null> {
   const { paths } = store;
   if (!paths.checkout) return null;
-  const changes: (Change & { files?: string[] })[] = item
+  const changes: (ChangeToShow & { files?: string[] })[] = item
     ? await findChanges(paths, item)
     : await wholeBranch(store);
   const change = changes.find((other) => other.revision === revision) ?? changes.at(-1);
   if (!change) return null;
   const inFlight = change.source === "parked" && item?.status === "in_progress";
   const without = withoutOwnFiles(paths);
-  const diff = await readDiff(paths.checkout.top, [change.base, change.tree], { without, file });
+  const diff = await readDiffView(paths.checkout.top, [change.base, change.tree], {
+    without,
+    file,
+  });
   return {
     ...diff,
     files: diff.files.filter(({ path }) => change.files?.includes(path) ?? true),

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
-import type { Place, ProjectCard, Views } from "../../schemas/dashboard.ts";
+import type { BacklogAddress, ProjectCard, Views } from "../../schemas/dashboard.ts";
 import { messageOf, RaufError } from "../../schemas/error.ts";
 import { type BacklogPaths, resolvePaths } from "../store/paths.ts";
 import { listActiveLoops } from "../store/active-loops.ts";
@@ -21,13 +21,13 @@ export class KnownProjects {
   /** A project stays known when its loop ends, so that its page does not go blank. */
   readonly #known = new Set<string>();
   readonly #open = new Map<string, OpenBacklog>();
-  #discovered = { at: 0, projects: new Array<Place>() };
+  #discovered = { at: 0, projects: new Array<BacklogAddress>() };
 
   constructor(scope: Scope) {
     this.#scope = scope;
   }
 
-  open({ project, backlog }: Place): OpenBacklog {
+  open({ project, backlog }: BacklogAddress): OpenBacklog {
     if (!this.#known.has(project)) this.#list(0);
     if (!this.#known.has(project)) {
       throw new RaufError(
@@ -69,7 +69,7 @@ export class KnownProjects {
     return { backlog: "", run: [Math.floor(Date.now() / 2000), ...states.map(fingerprint)].join() };
   }
 
-  #list(maxAgeMs: number): { projects: Place[]; loops: Place[] } {
+  #list(maxAgeMs: number): { projects: BacklogAddress[]; loops: BacklogAddress[] } {
     const scope = this.#scope;
     if ("paths" in scope) {
       this.#known.add(scope.paths.projectPath);
@@ -86,7 +86,7 @@ export class KnownProjects {
   }
 
   /** One broken project must not hide the others. */
-  async #card(place: Place): Promise<ProjectCard> {
+  async #card(place: BacklogAddress): Promise<ProjectCard> {
     try {
       const backlog = this.open(place);
       const status = await backlog.status();
@@ -97,12 +97,12 @@ export class KnownProjects {
   }
 }
 
-export function placeOf(project: string, backlogRoot: string): Place {
+export function placeOf(project: string, backlogRoot: string): BacklogAddress {
   return { project, backlog: path.relative(project, backlogRoot) || "." };
 }
 
 /** A project whose backlogs cannot be listed, or that has none, is shown by its default one. */
-export function backlogsOf(project: string): Place[] {
+export function backlogsOf(project: string): BacklogAddress[] {
   const fallback = [{ project, backlog: ".rauf" }];
   try {
     const places = findBacklogRoots(project).map(({ root }) => placeOf(project, root));

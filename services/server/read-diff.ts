@@ -1,4 +1,4 @@
-import type { ChangedFile, Diff } from "../../schemas/dashboard.ts";
+import type { DiffFile, DiffView } from "../../schemas/dashboard.ts";
 import { git } from "../git/git.ts";
 
 const LONGEST_PATCH = 200_000;
@@ -7,14 +7,14 @@ const DIFF = ["diff-tree", "-r", "--find-renames"];
 const RECORD = /(\d+|-)\t(\d+|-)\t(?:\0([^\0]*)\0)?([^\0]*)\0/g;
 
 /** Every file that differs in `range`, but for the pathspecs `without`, and the patch of all or of `file` alone. */
-export async function readDiff(
+export async function readDiffView(
   top: string,
   range: string[],
   { without, file }: { without: string[]; file?: string },
-): Promise<Pick<Diff, "files" | "patch" | "truncated">> {
+): Promise<Pick<DiffView, "files" | "patch" | "truncated">> {
   const counts = await git(top, [...DIFF, "--numstat", "-z", ...range, "--", ...without]);
   const files = [...counts.matchAll(RECORD)]
-    .map(([, added, removed, from, path = ""]): ChangedFile => {
+    .map(([, added, removed, from, path = ""]): DiffFile => {
       return {
         path,
         from,

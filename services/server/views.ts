@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import type { Place, Views } from "../../schemas/dashboard.ts";
+import type { BacklogAddress, Views } from "../../schemas/dashboard.ts";
 import { dependenciesOf, providerOf } from "../../schemas/item-facts.ts";
 import { markerSchema } from "../../schemas/marker.ts";
 import { findItem } from "../backlog/transitions.ts";
@@ -103,7 +103,7 @@ export const VIEWS: BacklogViews = {
   },
 };
 
-export function placeAsked(c: Context): Place {
+export function placeAsked(c: Context): BacklogAddress {
   return { project: readWord(c, "project"), backlog: c.req.query("backlog") || ".rauf" };
 }
 

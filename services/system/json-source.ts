@@ -3,12 +3,12 @@ import { printParseErrorCode, visit } from "jsonc-parser/lib/esm/main.js";
 import { messageOf } from "../../schemas/error.ts";
 
 /** A place in a JSON text, counted from 1. */
-export interface Place {
+export interface TextPosition {
   line: number;
   column: number;
 }
 
-export interface Flaw extends Place {
+export interface Flaw extends TextPosition {
   problem: string;
 }
 
@@ -74,10 +74,10 @@ export function findLoss(text: string, value: unknown): Flaw | undefined {
 }
 
 /** Where the values at these dotted paths begin. A missing key has the place of its object. */
-export function findPlaces(text: string, paths: string[]): (Place | undefined)[] {
+export function findPlaces(text: string, paths: string[]): (TextPosition | undefined)[] {
   const parentOf = (path: string) => path.replace(/\.?[^.]*$/, "");
   const wanted = new Set([...paths, ...paths.map(parentOf)]);
-  const places = new Map<string, Place>();
+  const places = new Map<string, TextPosition>();
   const note = (
     _offset: number,
     _length: number,
@@ -113,6 +113,6 @@ function isHuge(value: unknown): boolean {
   return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 }
 
-function place(line: number, character: number): Place {
+function place(line: number, character: number): TextPosition {
   return { line: line + 1, column: character + 1 };
 }

@@ -12,7 +12,7 @@ export const loopRunCommand = defineCommand({
     "rauf loop run --dry-run": "Show the order, and what more agents would gain",
   },
   async handler(args, out) {
-    const { runCommand } = await import("../../run/run-command.ts");
-    return runCommand({ verb: "run" }, args, out);
+    const { runOrResume } = await import("../../run/run-or-resume.ts");
+    return runOrResume({ verb: "run" }, args, out);
   },
 });

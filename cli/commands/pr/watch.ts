@@ -1,5 +1,5 @@
 import type { BacklogStore } from "../../../services/backlog/store.ts";
-import { type Ending, watch, type WatchRequest } from "../../../services/forge/sync/watch.ts";
+import { type WatchResult, watch, type WatchRequest } from "../../../services/forge/sync/watch.ts";
 import { deriveStatus } from "../../../services/report/derive-status.ts";
 import { exitCodeOf } from "../../../services/report/exit-code.ts";
 import { commandFor } from "../../../services/store/paths.ts";
@@ -30,7 +30,7 @@ export async function watchCommand(
 
   const report = commandFor(paths, "report");
   const runsCode = exitCodeOf(deriveStatus(paths)) || 1;
-  const endings: Record<Ending, [code: number, text: string]> = {
+  const endings: Record<WatchResult, [code: number, text: string]> = {
     green: [0, "No check is failing or running, and all feedback has been worked on and pushed."],
     closed: [0, "No pull request is open any more."],
     needs_you: [

@@ -6,7 +6,7 @@ import { stageOf } from "../../../schemas/state-labels.ts";
 import type { DerivedStatus } from "../../../schemas/status.ts";
 import { plural } from "../../../schemas/text.ts";
 import { formatWorked } from "../../../schemas/timeline.ts";
-import { Progress, StateBadge } from "../shell/badges.tsx";
+import { BacklogProgress, StateBadge } from "../shell/badges.tsx";
 import { useView } from "../shell/live.ts";
 import { Empty, Problem } from "../shell/parts.tsx";
 import { folderName, linkTo } from "../shell/route.ts";
@@ -55,7 +55,7 @@ function Cards({ cards, withItems }: { cards: ProjectCard[]; withItems?: boolean
             </h3>
             {status && <StateBadge status={status} />}
           </header>
-          {status && <Progress status={status} />}
+          {status && <BacklogProgress status={status} />}
           {status && <Facts status={status} />}
           {withItems && (
             <p class="chips">

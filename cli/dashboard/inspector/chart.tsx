@@ -4,7 +4,7 @@ import {
   type ChartArrow,
   type ChartState,
   type ChartText,
-  isWithin,
+  isWithinState,
 } from "../../../schemas/chart.ts";
 import type { Transition } from "../../../schemas/dashboard.ts";
 import { roundedPath } from "../shell/rounded-path.ts";
@@ -28,7 +28,7 @@ export function Statechart({ machine, actors, focus }: Props) {
   const focusArrow = focused && findArrow(chart, focused);
   const arrowClass = (arrow: ChartArrow) =>
     `arrow ${taken.has(arrow) ? "lit" : ""} ${arrow === focusArrow ? "focus" : ""}`;
-  const within = ({ id }: ChartState) => actors.filter(({ to }) => isWithin(to, id));
+  const within = ({ id }: ChartState) => actors.filter(({ to }) => isWithinState(to, id));
   const viewport = useRef<HTMLDivElement>(null);
   const shown = (focused ?? actors.toSorted((a, b) => b.seq - a.seq)[0])?.to;
   useLayoutEffect(() => reveal(viewport.current, shown), [shown]);

@@ -3,7 +3,7 @@ import type { ProjectProps } from "../project/project.tsx";
 import { Questions } from "../project/questions.tsx";
 import { StopDialog } from "../project/run-dialogs.tsx";
 import { useAction } from "../shell/action.tsx";
-import { post } from "../shell/api.ts";
+import { postAction } from "../shell/api.ts";
 import { Dialog, Empty } from "../shell/parts.tsx";
 
 /** The three events that a person can send to the loop. */
@@ -18,7 +18,7 @@ export function EventButtons(props: ProjectProps) {
       <div class="events">
         <button
           disabled={busy}
-          onClick={() => run(() => post("control", { ...place }, { type: "RESUME" }))}
+          onClick={() => run(() => postAction("control", { ...place }, { type: "RESUME" }))}
         >
           RESUME
         </button>

@@ -1,5 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
-import type { ChangedFile } from "../../../schemas/dashboard.ts";
+import type { DiffFile } from "../../../schemas/dashboard.ts";
 import { shellWord } from "../../../schemas/text.ts";
 import type { Query } from "../shell/api.ts";
 import { useView } from "../shell/live.ts";
@@ -50,7 +50,7 @@ export function ItemDiff({ query, stage }: { query: Query; stage: string }) {
   );
 }
 
-function File({ query, file, index }: { query: Query; file: ChangedFile; index: number }) {
+function File({ query, file, index }: { query: Query; file: DiffFile; index: number }) {
   const { path, from, added, removed, binary } = file;
   const [open, setOpen] = useState(index < UNFOLDED.files && added + removed <= UNFOLDED.lines);
   return (

@@ -1,14 +1,14 @@
 import type { Item } from "../../../schemas/backlog.ts";
-import type { Place } from "../../../schemas/dashboard.ts";
+import type { BacklogAddress } from "../../../schemas/dashboard.ts";
 import { dependenciesOf } from "../../../schemas/item-facts.ts";
 import { ITEM_TYPES, PRIORITIES } from "../../../schemas/item-values.ts";
 import { useAction } from "../shell/action.tsx";
-import { post } from "../shell/api.ts";
+import { postAction } from "../shell/api.ts";
 import { useDraft } from "../shell/draft.ts";
 import { Dialog } from "../shell/parts.tsx";
 
 interface Props {
-  place: Place;
+  place: BacklogAddress;
   /** The item to edit. Without one, the form adds an item. */
   item?: Item;
   onClose(this: void): void;
@@ -36,7 +36,7 @@ export function ItemForm({ place, item, onClose }: Props) {
     );
     run(async () => {
       if (!(typed.title ?? item?.title)?.trim()) throw new Error("Give the item a title.");
-      await post(item ? "edit" : "add", { ...place, id: item?.id }, fields);
+      await postAction(item ? "edit" : "add", { ...place, id: item?.id }, fields);
     }, leave);
   }
   function leave() {

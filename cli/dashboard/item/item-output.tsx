@@ -10,7 +10,7 @@ import { Empty, Problem } from "../shell/parts.tsx";
 /** An agent's text goes to its transcript and is no event, so nothing announces it. */
 const TRANSCRIPT_POLL_MS = 500;
 
-export function Transcript({ query, status }: { query: Query; status: Views["status"] }) {
+export function TranscriptPane({ query, status }: { query: Query; status: Views["status"] }) {
   const active = status.activeItems.find(({ itemId }) => itemId === query.id);
   const { doing, spend } = status.activity.find(({ itemId }) => itemId === query.id) ?? {};
   const { data, error } = useView(

@@ -1,6 +1,6 @@
 import type { Item } from "../../../schemas/backlog.ts";
 import type { ItemRow } from "../../../schemas/dashboard.ts";
-import type { Attempt } from "../../../schemas/timeline.ts";
+import type { AttemptSpan } from "../../../schemas/timeline.ts";
 import { formatCost, formatTime } from "../../../schemas/format.ts";
 import type { ProjectProps } from "../project/project.tsx";
 import { Questions } from "../project/questions.tsx";
@@ -12,7 +12,7 @@ import { linkWith } from "../shell/route.ts";
 interface Props extends ProjectProps {
   item: Item;
   row: ItemRow;
-  attempts: Attempt[];
+  attempts: AttemptSpan[];
 }
 
 export function Overview({ item, row, attempts, ...project }: Props) {
@@ -54,7 +54,7 @@ export function Overview({ item, row, attempts, ...project }: Props) {
   );
 }
 
-function AttemptCard({ attempt, now }: { attempt: Attempt; now: number }) {
+function AttemptCard({ attempt, now }: { attempt: AttemptSpan; now: number }) {
   const { outcome, start, provider, spend, reason } = attempt;
   return (
     <div class="attempt">

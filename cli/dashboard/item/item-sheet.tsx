@@ -2,7 +2,7 @@ import "./item.css";
 import { useState } from "preact/hooks";
 import type { ProjectProps } from "../project/project.tsx";
 import { useAction } from "../shell/action.tsx";
-import { post } from "../shell/api.ts";
+import { postAction } from "../shell/api.ts";
 import { OutcomeBadge } from "../shell/badges.tsx";
 import { useView } from "../shell/live.ts";
 import { Dialog, Problem } from "../shell/parts.tsx";
@@ -10,7 +10,7 @@ import { go } from "../shell/route.ts";
 import { formatSpend } from "../../../schemas/format.ts";
 import { ItemDiff } from "./item-diff.tsx";
 import { ItemForm } from "./item-form.tsx";
-import { Transcript, Verify } from "./item-output.tsx";
+import { TranscriptPane, Verify } from "./item-output.tsx";
 import { Overview } from "./item-overview.tsx";
 import { RejectDialog, ReworkDialog } from "./verdict-dialogs.tsx";
 
@@ -52,7 +52,7 @@ export function ItemSheet({ id, ...project }: ProjectProps & { id: string }) {
               {item.status === "blocked" && row.outcome !== "needs_human" && (
                 <button
                   disabled={action.busy}
-                  onClick={() => action.run(() => post("unblock", query))}
+                  onClick={() => action.run(() => postAction("unblock", query))}
                 >
                   Unblock
                 </button>
@@ -77,7 +77,7 @@ export function ItemSheet({ id, ...project }: ProjectProps & { id: string }) {
             {section === "Overview" && (
               <Overview {...project} item={item} row={row} attempts={history?.attempts ?? []} />
             )}
-            {section === "Activity" && <Transcript query={query} status={status} />}
+            {section === "Activity" && <TranscriptPane query={query} status={status} />}
             {section === "Verify" && history && <Verify result={history.verify} />}
             {section === "Diff" && <ItemDiff query={query} stage={active?.state ?? item.status} />}
           </>

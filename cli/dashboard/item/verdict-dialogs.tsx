@@ -1,13 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Place } from "../../../schemas/dashboard.ts";
+import type { BacklogAddress } from "../../../schemas/dashboard.ts";
 import { someOf } from "../../../schemas/text.ts";
 import { useAction } from "../shell/action.tsx";
-import { post } from "../shell/api.ts";
+import { postAction } from "../shell/api.ts";
 import { useDraft } from "../shell/draft.ts";
 import { Dialog } from "../shell/parts.tsx";
 
 interface Props {
-  place: Place;
+  place: BacklogAddress;
   id: string;
   onClose(this: void): void;
 }
@@ -17,7 +17,7 @@ export function ReworkDialog({ place, id, onClose }: Props) {
   const { busy, problem, run } = useAction([typed.feedback]);
   function rework(event: SubmitEvent) {
     event.preventDefault();
-    run(() => post("rework", { ...place, id }, typed).then(discard), onClose);
+    run(() => postAction("rework", { ...place, id }, typed).then(discard), onClose);
   }
   return (
     <Dialog title={`Rework item ${id}`} onClose={onClose}>
@@ -41,7 +41,7 @@ export function RejectDialog({ place, id, onClose }: Props) {
   const { typed, field, discard } = useDraft(place, `reject ${id}`);
   const { busy, problem, run } = useAction();
   const [dependents, setDependents] = useState<string[]>();
-  const send = (body: object) => post("reject", { ...place, id }, body);
+  const send = (body: object) => postAction("reject", { ...place, id }, body);
   useEffect(() => run(async () => setDependents((await send({ dryRun: true })).dependents)), []);
   function reject(event: SubmitEvent) {
     event.preventDefault();

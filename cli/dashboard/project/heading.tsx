@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { ItemDiff } from "../item/item-diff.tsx";
 import { useAction } from "../shell/action.tsx";
-import { post } from "../shell/api.ts";
-import { Progress, StateBadge } from "../shell/badges.tsx";
+import { postAction } from "../shell/api.ts";
+import { BacklogProgress, StateBadge } from "../shell/badges.tsx";
 import { Icon } from "../shell/icon.tsx";
 import { useView } from "../shell/live.ts";
 import { Dialog } from "../shell/parts.tsx";
@@ -21,7 +21,7 @@ export function Heading(props: ProjectProps) {
   const resumable = lock.alive
     ? run?.wait !== undefined && status.activeItems.every(({ state }) => state === "retrying")
     : loopState !== "IDLE" && (pending + inProgress + deferred > 0 || !!status.reviewPending);
-  const resume = () => action.run(() => post("control", { ...place }, { type: "RESUME" }));
+  const resume = () => action.run(() => postAction("control", { ...place }, { type: "RESUME" }));
   const close = () => setDialog(undefined);
 
   return (
@@ -60,7 +60,7 @@ export function Heading(props: ProjectProps) {
           )}
         </div>
         <RunFacts {...props} />
-        {!route.run && <Progress status={status} />}
+        {!route.run && <BacklogProgress status={status} />}
       </section>
       {action.problem}
       {run && <RunNotices run={run} status={route.run ? undefined : status} />}

@@ -1,5 +1,5 @@
 import "./project.css";
-import type { ItemRow, Place, Views } from "../../../schemas/dashboard.ts";
+import type { ItemRow, BacklogAddress, Views } from "../../../schemas/dashboard.ts";
 import { Graph } from "../graph/graph.tsx";
 import { Inspector } from "../inspector/inspector.tsx";
 import { ItemSheet } from "../item/item-sheet.tsx";
@@ -10,11 +10,11 @@ import { Timeline } from "../timeline/timeline.tsx";
 import { BacklogList } from "./backlog-list.tsx";
 import { Heading } from "./heading.tsx";
 import { Questions } from "./questions.tsx";
-import { Workers } from "./workers.tsx";
+import { ActiveItems } from "./active-items.tsx";
 
 /** What every part of a project's page is given. */
 export interface ProjectProps {
-  place: Place;
+  place: BacklogAddress;
   route: Route;
   status: Views["status"];
   items: ItemRow[];
@@ -70,7 +70,7 @@ export function Project({
           ))}
         </nav>
         {tab.name === "backlog" && <Questions {...props} />}
-        {tab.name === "backlog" && <Workers {...props} />}
+        {tab.name === "backlog" && <ActiveItems {...props} />}
         <tab.Content key={route.run} {...props} />
       </fieldset>
       {route.item && <ItemSheet key={route.item} id={route.item} {...props} />}

@@ -1,6 +1,6 @@
 import type { ItemRow } from "../../../schemas/dashboard.ts";
 import { useAction } from "../shell/action.tsx";
-import { post } from "../shell/api.ts";
+import { postAction } from "../shell/api.ts";
 import { useDraft } from "../shell/draft.ts";
 import { linkWith } from "../shell/route.ts";
 import type { ProjectProps } from "./project.tsx";
@@ -31,9 +31,9 @@ function Question({ place, status, item, action: { busy, run } }: Props) {
   const { typed, field, discard } = useDraft(place, `answer ${item.id}`);
   async function answer(resume: boolean) {
     const event = { type: "ANSWER", itemId: item.id, text: typed.answer };
-    const { live } = await post("control", { ...place }, event);
+    const { live } = await postAction("control", { ...place }, event);
     discard();
-    if (resume && !live) await post("control", { ...place }, { type: "RESUME" });
+    if (resume && !live) await postAction("control", { ...place }, { type: "RESUME" });
   }
   return (
     <form

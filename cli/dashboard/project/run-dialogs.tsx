@@ -1,12 +1,12 @@
-import type { ItemRow, Place } from "../../../schemas/dashboard.ts";
+import type { ItemRow, BacklogAddress } from "../../../schemas/dashboard.ts";
 import { useAction } from "../shell/action.tsx";
-import { post } from "../shell/api.ts";
+import { postAction } from "../shell/api.ts";
 import { useDraft } from "../shell/draft.ts";
 import { useView } from "../shell/live.ts";
 import { Dialog } from "../shell/parts.tsx";
 
 interface Props {
-  place: Place;
+  place: BacklogAddress;
   onClose(this: void): void;
 }
 
@@ -35,7 +35,7 @@ export function StartDialog({ place, items, onClose }: Props & { items: ItemRow[
       maxCost: number("maxCost"),
       review: text("review") ? true : undefined,
     };
-    run(() => post("start", { ...place }, flags).then(discard), onClose);
+    run(() => postAction("start", { ...place }, flags).then(discard), onClose);
   }
   return (
     <Dialog title="Start a run" onClose={onClose}>
@@ -84,7 +84,7 @@ export function StartDialog({ place, items, onClose }: Props & { items: ItemRow[
 export function StopDialog({ place, onClose }: Props) {
   const { busy, problem, run } = useAction();
   const cancel = (now: boolean) =>
-    run(() => post("control", { ...place }, { type: "CANCEL", now }), onClose);
+    run(() => postAction("control", { ...place }, { type: "CANCEL", now }), onClose);
   return (
     <Dialog title="Stop the run" onClose={onClose}>
       <p class="hint">

@@ -1,4 +1,4 @@
-import type { Actions, Reply } from "../../../schemas/dashboard.ts";
+import type { Actions, ApiReply } from "../../../schemas/dashboard.ts";
 
 export type Query = Record<string, string | number | undefined>;
 
@@ -14,7 +14,7 @@ export function apiUrl(name: string, query: Query): string {
 }
 
 /** Gives the reply's data, or throws its message. */
-export async function post<Name extends keyof Actions>(
+export async function postAction<Name extends keyof Actions>(
   name: Name,
   query: Query,
   body: object = {},
@@ -23,7 +23,7 @@ export async function post<Name extends keyof Actions>(
   const response = await fetch(apiUrl(name, query), request).catch(() => {
     throw new Error("The server does not answer. Start it again, and open the address it prints.");
   });
-  const reply: Reply<Actions[Name]> = await response.json();
+  const reply: ApiReply<Actions[Name]> = await response.json();
   if ("error" in reply) throw new Error(reply.error.message);
   return reply.data;
 }

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { oneLine } from "../../../schemas/text.ts";
 import { Home } from "../home/home.tsx";
 import { Project } from "../project/project.tsx";
-import { post } from "./api.ts";
+import { postAction } from "./api.ts";
 import { Icon } from "./icon.tsx";
 import { type Connection, useChanges } from "./live.ts";
 import { folderName, useRoute } from "./route.ts";
@@ -60,7 +60,7 @@ function ThemeButton() {
     dataset.theme = next;
     setTheme(next);
     // If the setting cannot be stored, the theme still holds for this page.
-    post("theme", {}, { theme: next }).catch(() => {});
+    postAction("theme", {}, { theme: next }).catch(() => {});
   }
   return (
     <button class="quiet" onClick={change} title={`Theme: ${theme}. Switch to ${next}`}>

@@ -1,9 +1,9 @@
-import type { Attempt } from "../../../schemas/timeline.ts";
-import type { Outcome } from "../../../schemas/report.ts";
+import type { AttemptSpan } from "../../../schemas/timeline.ts";
+import type { ItemStanding } from "../../../schemas/report.ts";
 import { STATE_LABELS, type Tone } from "../../../schemas/state-labels.ts";
 import type { DerivedStatus } from "../../../schemas/status.ts";
 
-export type AnyOutcome = Outcome | NonNullable<Attempt["outcome"]> | "review_failed";
+export type AnyOutcome = ItemStanding | NonNullable<AttemptSpan["outcome"]> | "review_failed";
 
 export const OUTCOMES: Record<AnyOutcome, { label: string; tone: Tone | "deferred" | "retried" }> =
   {
@@ -53,7 +53,7 @@ export function Legend({ outcomes }: { outcomes: AnyOutcome[] }) {
   );
 }
 
-export function Progress({ status }: { status: DerivedStatus }) {
+export function BacklogProgress({ status }: { status: DerivedStatus }) {
   const {
     backlogSummary: summary,
     lock: { alive: running },

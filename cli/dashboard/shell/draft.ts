@@ -1,9 +1,9 @@
 // What was typed and not yet sent outlives its field: a change of tab, Escape, a reload.
 import { useState } from "preact/hooks";
-import type { Place } from "../../../schemas/dashboard.ts";
+import type { BacklogAddress } from "../../../schemas/dashboard.ts";
 
 /** The fields of one form that have been typed in. */
-export function useDraft({ project, backlog }: Place, form: string) {
+export function useDraft({ project, backlog }: BacklogAddress, form: string) {
   const key = JSON.stringify([project, backlog, form]);
   const [, show] = useState({});
   const read = (): Record<string, string> => JSON.parse(sessionStorage.getItem(key) ?? "{}");

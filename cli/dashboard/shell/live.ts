@@ -1,7 +1,7 @@
 // The server says only that something has changed, and each view on the page then asks again. So
 // the page holds no state of its own that could drift.
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Place, Reply, Topic, Views } from "../../../schemas/dashboard.ts";
+import type { BacklogAddress, ApiReply, Topic, Views } from "../../../schemas/dashboard.ts";
 import { apiUrl, type Query } from "./api.ts";
 
 export type Connection = "open" | "lost" | "closed";
@@ -18,7 +18,7 @@ const NO_ANSWER = JSON.stringify({
 const watchers = new Set<{ topic?: Topic; refresh(): Promise<void> }>();
 
 /** Keeps the views up to date with one backlog, or without one with all loops. */
-export function useChanges(place: Place | undefined): Connection {
+export function useChanges(place: BacklogAddress | undefined): Connection {
   const [connection, setConnection] = useState<Connection>("open");
   const url = apiUrl("changes", { ...place });
   useEffect(() => {
@@ -73,7 +73,7 @@ export function useView<Name extends keyof Views>(
       const same = text === shown.text;
       shown = { url: asked, text };
       if (same) return;
-      const reply: Reply<Views[Name]> = JSON.parse(text);
+      const reply: ApiReply<Views[Name]> = JSON.parse(text);
       setView("error" in reply ? { error: reply.error.message } : reply);
     });
   }, []);

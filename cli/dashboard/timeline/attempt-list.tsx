@@ -1,11 +1,11 @@
 import { formatCost } from "../../../schemas/format.ts";
-import type { Attempt } from "../../../schemas/timeline.ts";
+import type { AttemptSpan } from "../../../schemas/timeline.ts";
 import { type AnyOutcome, OutcomeBadge } from "../shell/badges.tsx";
 import { clock, timeOf } from "../shell/clock.ts";
 import { linkWith, RUN_START } from "../shell/route.ts";
 
 /** All that the bars stand for, in words. */
-export function AttemptList({ attempts, now }: { attempts: Attempt[]; now: number }) {
+export function AttemptList({ attempts, now }: { attempts: AttemptSpan[]; now: number }) {
   return (
     <div class="attempt-list">
       {attempts.map((attempt) => {
@@ -49,12 +49,12 @@ export function AttemptList({ attempts, now }: { attempts: Attempt[]; now: numbe
 }
 
 /** A review that failed is not tried again. */
-export function shownAs({ review, outcome }: Attempt): AnyOutcome {
+export function shownAs({ review, outcome }: AttemptSpan): AnyOutcome {
   return review && outcome === "failed" ? "review_failed" : (outcome ?? "in_progress");
 }
 
 /** The address of the transition at which the attempt's verify failed, if its last one did. */
-export function linkToFailure({ phases }: Attempt): string | undefined {
+export function linkToFailure({ phases }: AttemptSpan): string | undefined {
   const result = phases.findLast((phase) => phase.result)?.result;
   if (!result || result.passed) return undefined;
   return linkWith({ ...RUN_START, tab: "inspector", verify: String(result.seq) });

@@ -1,6 +1,6 @@
 import "./timeline.css";
 import { useMemo } from "preact/hooks";
-import type { Attempt, Span } from "../../../schemas/timeline.ts";
+import type { AttemptSpan, Span } from "../../../schemas/timeline.ts";
 import { oneLine } from "../../../schemas/text.ts";
 import type { ProjectProps } from "../project/project.tsx";
 import { RunChoice } from "../project/run-choice.tsx";
@@ -56,7 +56,7 @@ export function Timeline(props: ProjectProps) {
   );
 }
 
-function Lanes({ attempts, now, zoom }: { attempts: Attempt[]; now: number; zoom: number }) {
+function Lanes({ attempts, now, zoom }: { attempts: AttemptSpan[]; now: number; zoom: number }) {
   const start = Math.min(...attempts.map((attempt) => attempt.start));
   const whole = { start, end: Math.max(start + 1000, ...attempts.map(({ end = now }) => end)) };
   const lanes = lanesOf(attempts);
@@ -111,8 +111,8 @@ function Lanes({ attempts, now, zoom }: { attempts: Attempt[]; now: number; zoom
 }
 
 /** Each attempt takes the first lane that is free. */
-function lanesOf(attempts: Attempt[]): Attempt[][] {
-  const lanes: Attempt[][] = [];
+function lanesOf(attempts: AttemptSpan[]): AttemptSpan[][] {
+  const lanes: AttemptSpan[][] = [];
   for (const attempt of attempts) {
     const free = lanes.find((lane) => (lane.at(-1)?.end ?? Infinity) <= attempt.start);
     if (free) free.push(attempt);

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { groupBy } from "../../system/group-by.ts";
 import { type EntryList, type LeftOut, leftOutFor, priorityAmong, typeAmong } from "./entry.ts";
-import { paragraphs, section } from "./wording.ts";
+import { paragraphs, subsection } from "./wording.ts";
 
 const text = z.string().nullish();
 
@@ -62,8 +62,8 @@ export function readBeads(beads: Bead[]): EntryList {
       priority: priorityAmong([String(bead.priority)]),
       description: paragraphs(
         bead.description,
-        section("Design", bead.design),
-        section("Comments", paragraphs(...comments)),
+        subsection("Design", bead.design),
+        subsection("Comments", paragraphs(...comments)),
       ),
       acceptanceCriteria: (bead.acceptance_criteria ?? "")
         .split("\n")

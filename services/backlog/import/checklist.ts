@@ -1,13 +1,13 @@
 import {
   CANCELLED,
-  type Entry,
+  type ImportedTask,
   type EntryList,
   FINISHED,
   inStages,
   type LeftOut,
 } from "./entry.ts";
 import { boxesIn, type Bullet, hasBox, isTicked, type Section, textOf } from "./markdown.ts";
-import { type Task, tasksOf } from "./outline.ts";
+import { type TaskBullet, tasksOf } from "./outline.ts";
 import { createLabeller, parseTitle } from "./task-title.ts";
 import { paragraphs, type Subtask, withSubtasks } from "./wording.ts";
 
@@ -32,7 +32,7 @@ export function readChecklist(sections: Section[]): EntryList {
     const named = [...`${task.title}\n${task.details}`.matchAll(DEPENDENCY_PHRASE)].flatMap(
       ([, list = ""]) => list.match(/T?\d+(?:\.\d+)*/g) ?? [],
     );
-    const entry: Entry = {
+    const entry: ImportedTask = {
       label,
       title: isNumbered || !number ? title : task.title,
       type,
@@ -51,7 +51,7 @@ export function readChecklist(sections: Section[]): EntryList {
   });
 
   // Neighbours that are marked as parallel, under one heading, are one stage.
-  const stages: Entry[][] = [];
+  const stages: ImportedTask[][] = [];
   for (const [index, { entry, group }] of steps.entries()) {
     if (group && group === steps[index - 1]?.group) stages.at(-1)?.push(entry);
     else stages.push([entry]);
@@ -65,12 +65,12 @@ export function readChecklist(sections: Section[]): EntryList {
   };
 }
 
-function hasTurn({ isOrdered, section }: Task): boolean {
+function hasTurn({ isOrdered, section }: TaskBullet): boolean {
   return isOrdered || [section, ...section.parents].some(({ heading }) => PHASE.test(heading));
 }
 
 /** The open subtasks of a ticked task are tasks of their own. */
-function withLeftOvers(task: Task): Task[] {
+function withLeftOvers(task: TaskBullet): TaskBullet[] {
   if (!task.title || !isTicked(task)) return task.title ? [task] : [];
   const context = paragraphs(task.context, `It is part of: ${task.title}`);
   const leftOvers = task.boxes.flatMap((box) => withLeftOvers({ ...task, ...box, context }));
@@ -94,7 +94,7 @@ function stateOf(bullet: Bullet): LeftOut | undefined {
 }
 
 /** The text under the headings above it, such as a phase's goal. The file's title is not one. */
-function contextOf({ section, context }: Task): string {
+function contextOf({ section, context }: TaskBullet): string {
   const above = section.parents.slice(2).map(({ heading, blocks }) => {
     const text = textOf(blocks.filter((block) => boxesIn([block]).length === 0));
     return paragraphs(heading, text);

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Item } from "../../../schemas/backlog.ts";
 import { groupBy } from "../../system/group-by.ts";
-import type { Entry, EntryList } from "./entry.ts";
+import type { ImportedTask, EntryList } from "./entry.ts";
 import { unwrap } from "./wording.ts";
 
 /** Finds the item that an earlier import made of an entry, or of a tracker's issue by its id. */
@@ -21,7 +21,7 @@ export function earlierImports(items: Item[], { file = "standard input", isTrack
   }
 
   /** Release 1.0 gave no external id, and noted only the file's name and the place in it. */
-  function formerItem(entry: Entry) {
+  function formerItem(entry: ImportedTask) {
     const candidates = (entry.formerItems ?? [entry]).flatMap(({ place, title }) => {
       const origin = place ? `From ${name}: ${place}` : `From ${name}`;
       const namesakes = formerByTitle.get(bare(title)) ?? [];
@@ -34,14 +34,17 @@ export function earlierImports(items: Item[], { file = "standard input", isTrack
     );
   }
 
-  return (externalId: string, entry?: Entry): Item | undefined =>
+  return (externalId: string, entry?: ImportedTask): Item | undefined =>
     byExternalId.get(externalId)?.find((item) => isTracker || (entry && isAlike(item, entry))) ??
     sameIssue(externalId) ??
     (entry && formerItem(entry));
 }
 
 /** A plan that is written anew uses the old ids for other work. */
-function isAlike(item: Item, { title, description, acceptanceCriteria = [] }: Entry): boolean {
+function isAlike(
+  item: Item,
+  { title, description, acceptanceCriteria = [] }: ImportedTask,
+): boolean {
   if (item.title === title) return true;
   if (description) return item.description === description;
   return item.acceptanceCriteria.join("\n") === acceptanceCriteria.join("\n");

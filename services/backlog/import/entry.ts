@@ -5,7 +5,7 @@ import { meantValue } from "../../system/near-miss.ts";
 import type { ItemDraft } from "../add-items.ts";
 
 /** One task of an imported file, finished or not. Every format's reader gives these. */
-export interface Entry extends ItemDraft {
+export interface ImportedTask extends ItemDraft {
   /** Its name in `dependsOn` and `after`, and the same when the file is read again. */
   label: string;
   /** Where the file has it: its id, or the heading above it. */
@@ -16,7 +16,7 @@ export interface Entry extends ItemDraft {
   after?: string[];
   leftOut?: LeftOut;
   /** The items that release 1.0 made of it, unless that was one with this place and title. */
-  formerItems?: Pick<Entry, "place" | "title">[];
+  formerItems?: Pick<ImportedTask, "place" | "title">[];
 }
 
 /** Why an entry becomes no item. */
@@ -28,7 +28,7 @@ export interface LeftOut {
 }
 
 export interface EntryList {
-  entries: Entry[];
+  entries: ImportedTask[];
   /** The file that was read, if there was one. */
   file?: string;
   /** Tells apart the lists that one file holds, at once or over time. */
@@ -66,13 +66,13 @@ export function priorityAmong(words: string[]): Item["priority"] | undefined {
 }
 
 /** Makes the entries of each stage wait for those of the stage before it. */
-export function inStages(stages: Entry[][]): Entry[] {
+export function inStages(stages: ImportedTask[][]): ImportedTask[] {
   return stages.flatMap((stage, index) => {
     const after = stages[index - 1]?.map(({ label }) => label);
     return stage.map((entry) => ({ ...entry, after }));
   });
 }
 
-export function quoted({ title }: Pick<Entry, "title">): string {
+export function quoted({ title }: Pick<ImportedTask, "title">): string {
   return `"${oneLine(title, 60)}"`;
 }

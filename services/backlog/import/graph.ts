@@ -1,19 +1,19 @@
 import type { Item } from "../../../schemas/backlog.ts";
 import { RaufError } from "../../../schemas/error.ts";
-import { type Entry, type EntryList, FINISHED, type LeftOut, quoted } from "./entry.ts";
+import { type ImportedTask, type EntryList, FINISHED, type LeftOut, quoted } from "./entry.ts";
 
 /** The dependencies among a list's entries, once some are left out and some are items already. */
 export function createGraph(
   { entries, isTracker }: EntryList,
   file: string,
-  findItem: (label: string, entry?: Entry) => Item | undefined,
+  findItem: (label: string, entry?: ImportedTask) => Item | undefined,
 ) {
   const byLabel = indexByLabel(entries, file);
   const itemOf = (label: string) => findItem(label, byLabel.get(label));
   const leftOut = leftOutAmong(entries, (label) => itemOf(label) !== undefined);
 
   /** What an entry is to wait for, and in words what it depends on and cannot wait for. */
-  function needsOf(entry: Entry) {
+  function needsOf(entry: ImportedTask) {
     const labels: string[] = [];
     const unmet: string[] = [];
     const needs = new Set(waitsFor(entry));
@@ -38,12 +38,12 @@ export function createGraph(
   return { leftOut, itemOf, needsOf };
 }
 
-function waitsFor({ dependsOn = [], after = [] }: Entry): string[] {
+function waitsFor({ dependsOn = [], after = [] }: ImportedTask): string[] {
   return [...dependsOn, ...after];
 }
 
 /** An entry is left out too if it depends on one that is put off, and so cannot start. */
-function leftOutAmong(entries: Entry[], isItem: (label: string) => boolean) {
+function leftOutAmong(entries: ImportedTask[], isItem: (label: string) => boolean) {
   const leftOut = new Map<string, LeftOut>();
   for (const { label, leftOut: why } of entries) {
     if (why && !(why.work === "put off" && isItem(label))) leftOut.set(label, why);
@@ -60,8 +60,8 @@ function leftOutAmong(entries: Entry[], isItem: (label: string) => boolean) {
   return leftOut;
 }
 
-function indexByLabel(entries: Entry[], file: string): Map<string, Entry> {
-  const byLabel = new Map<string, Entry>();
+function indexByLabel(entries: ImportedTask[], file: string): Map<string, ImportedTask> {
+  const byLabel = new Map<string, ImportedTask>();
   for (const entry of entries) {
     const { label, title, leftOut } = entry;
     if (!leftOut && !title.trim()) throw refusal(file, `entry ${label} has no title. Give it one.`);

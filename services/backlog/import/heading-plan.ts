@@ -1,5 +1,5 @@
 import { groupBy } from "../../system/group-by.ts";
-import { type Entry, type EntryList, FINISHED, inStages, leftOutFor } from "./entry.ts";
+import { type ImportedTask, type EntryList, FINISHED, inStages, leftOutFor } from "./entry.ts";
 import { BOX, boxesIn, bulletsOf, hasBox, isTicked, type Section, textOf } from "./markdown.ts";
 import { createLabeller, parseTitle, withoutBold } from "./task-title.ts";
 import { paragraphs } from "./wording.ts";
@@ -43,7 +43,7 @@ export function readHeadingPlan(sections: Section[]): EntryList | undefined {
   };
 }
 
-function entryOf(task: Section, parts: Section[]): Omit<Entry, "label"> {
+function entryOf(task: Section, parts: Section[]): Omit<ImportedTask, "label"> {
   const all = [task, ...parts];
   const boxes = all.flatMap(({ blocks }) => boxesIn(blocks));
   const open = boxes.filter((box) => !isTicked(box));

@@ -3,7 +3,7 @@ import { parseTitle } from "./task-title.ts";
 import { paragraphs } from "./wording.ts";
 
 /** A bullet that stands for a task, with the text that introduces it. */
-export interface Task extends Bullet {
+export interface TaskBullet extends Bullet {
   section: Section;
   context: string;
 }
@@ -12,8 +12,8 @@ export interface Task extends Bullet {
 const LEAD_IN = /^(?:.*:\**|\*\*[^*]+\*\*)$/;
 
 /** The tasks of one section: its outermost boxes, or its bullets in a file that has no box. */
-export function tasksOf(section: Section, isChecklist: boolean): Task[] {
-  const tasks: Task[] = [];
+export function tasksOf(section: Section, isChecklist: boolean): TaskBullet[] {
+  const tasks: TaskBullet[] = [];
   let [introduction, leadIn] = ["", ""];
   const blocks = section.blocks.filter(({ type }) => type !== "space");
   for (const [index, block] of blocks.entries()) {
@@ -38,7 +38,7 @@ export function tasksOf(section: Section, isChecklist: boolean): Task[] {
 }
 
 /** Kiro often writes task 2.1 beside task 2, not below it. */
-function add(tasks: Task[], task: Task): void {
+function add(tasks: TaskBullet[], task: TaskBullet): void {
   const previous = tasks.at(-1);
   const parent = previous && parseTitle(previous.title).number;
   if (parent && parseTitle(task.title).number?.startsWith(`${parent}.`)) previous.boxes.push(task);

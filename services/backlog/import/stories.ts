@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { itemSchema } from "../../../schemas/backlog.ts";
 import { groupBy } from "../../system/group-by.ts";
-import type { Entry, EntryList } from "./entry.ts";
+import type { ImportedTask, EntryList } from "./entry.ts";
 import { FINISHED, inStages, leftOutFor, priorityAmong, typeAmong } from "./entry.ts";
 import { otherFields, paragraphs } from "./wording.ts";
 
@@ -81,7 +81,7 @@ export function readStories(prd: z.infer<typeof prdSchema>): EntryList | undefin
   };
 }
 
-export function entryOfStory(story: Story, index: number): Entry {
+export function entryOfStory(story: Story, index: number): ImportedTask {
   const description = story.description ?? "";
   const title = story.title || story.name || (description.trim().split("\n")[0] ?? "");
   const criteria = [story.acceptanceCriteria, story.acceptance_criteria, story.steps];

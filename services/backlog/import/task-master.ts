@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { RaufError } from "../../../schemas/error.ts";
-import type { Entry, EntryList } from "./entry.ts";
+import type { ImportedTask, EntryList } from "./entry.ts";
 import { entryOfStory, storySchema } from "./stories.ts";
 import { paragraphs, withSubtasks } from "./wording.ts";
 
@@ -31,7 +31,10 @@ export function readTaskMaster(tags: z.infer<typeof tagsSchema>, wanted?: string
   );
 }
 
-function entryOfTask({ subtasks, ...task }: z.infer<typeof taskSchema>, index: number): Entry {
+function entryOfTask(
+  { subtasks, ...task }: z.infer<typeof taskSchema>,
+  index: number,
+): ImportedTask {
   const entry = entryOfPart(task, index);
   const parts = (subtasks ?? []).map(entryOfPart).map((part) => {
     const criteria = part.acceptanceCriteria?.join("\n");
@@ -51,7 +54,7 @@ function entryOfTask({ subtasks, ...task }: z.infer<typeof taskSchema>, index: n
   };
 }
 
-function entryOfPart(part: z.infer<typeof subtaskSchema>, index: number): Entry {
+function entryOfPart(part: z.infer<typeof subtaskSchema>, index: number): ImportedTask {
   const { details, testStrategy, ...story } = part;
   const fields = Object.entries(story).filter(([key]) => !BOOKKEEPING.test(key));
   const entry = entryOfStory(Object.fromEntries(fields), index);

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type Entry, typeAmong } from "./entry.ts";
+import { type ImportedTask, typeAmong } from "./entry.ts";
 
 const NUMBER =
   /^(?:Task \d+(?:\.\d+)*|T-?\d+[a-z]?(?:\.\d+)*|\d+(?:\.\d+)+[a-z]?|\d+(?=[.)]))(\*?)[.:)]?\s+/;
@@ -27,7 +27,7 @@ export function withoutBold(text: string): string {
 }
 
 /** Labels tasks by their words, since a Markdown plan is renumbered as it grows. */
-export function createLabeller(): (words: string) => Entry["label"] {
+export function createLabeller(): (words: string) => ImportedTask["label"] {
   const counts = new Map<string, number>();
   return (words) => {
     const count = (counts.get(words) ?? 0) + 1;

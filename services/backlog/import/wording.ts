@@ -1,6 +1,6 @@
-import type { Entry } from "./entry.ts";
+import type { ImportedTask } from "./entry.ts";
 
-export type Subtask = Pick<Entry, "title" | "description" | "leftOut">;
+export type Subtask = Pick<ImportedTask, "title" | "description" | "leftOut">;
 
 /** Each open subtask is a criterion, with its details in the description. The others are named. */
 export function withSubtasks(description: string, subtasks: Subtask[]) {
@@ -11,8 +11,8 @@ export function withSubtasks(description: string, subtasks: Subtask[]) {
   return {
     description: paragraphs(
       description,
-      ...open.map((subtask) => section(subtask.title, subtask.description)),
-      section("Not part of this item", others.join("\n")),
+      ...open.map((subtask) => subsection(subtask.title, subtask.description)),
+      subsection("Not part of this item", others.join("\n")),
     ),
     acceptanceCriteria: open.map(({ title }) => title),
   };
@@ -31,7 +31,7 @@ export function otherFields(record: object, known: string[]): string {
   return lines.join("\n");
 }
 
-export function section(heading: string, text: string | null | undefined): string {
+export function subsection(heading: string, text: string | null | undefined): string {
   return text?.trim() ? `#### ${heading}\n\n${text.trim()}` : "";
 }
 

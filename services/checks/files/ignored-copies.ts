@@ -10,7 +10,7 @@ import {
   type UnfitFile,
   ifReadable,
   type Screening,
-  sizeOf,
+  fileSize,
 } from "./screening.ts";
 
 /** Finds the user's ignored files among the work: copied, moved, forced in, or no longer ignored. */
@@ -29,7 +29,7 @@ async function privateCopy(
   { path: name }: ChangedFile,
 ): Promise<UnfitFile | undefined> {
   const file = path.join(screening.directory, name);
-  const size = sizeOf(file);
+  const size = fileSize(file);
   const isSame = ({ content }: { content: Buffer }) =>
     content.length === size && contentOf(file)?.equals(content);
 
@@ -76,10 +76,10 @@ function uncovered(
 /** Files that are too large to read count as the same if their sizes are. */
 function isSameFile(one: string, other: string): boolean {
   const target = (link: string) => ifReadable(() => readlinkSync(link));
-  const size = sizeOf(one);
+  const size = fileSize(one);
   if (size === undefined) return target(one) !== undefined && target(one) === target(other);
   return (
-    size === sizeOf(other) && contentOf(one)?.equals(contentOf(other) ?? Buffer.of()) !== false
+    size === fileSize(other) && contentOf(one)?.equals(contentOf(other) ?? Buffer.of()) !== false
   );
 }
 

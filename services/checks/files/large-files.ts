@@ -1,6 +1,6 @@
 import path from "node:path";
 import { git, tryGit } from "../../git/git.ts";
-import { contentOf, type UnfitFile, LARGEST_FILE, type Screening, sizeOf } from "./screening.ts";
+import { contentOf, type UnfitFile, LARGEST_FILE, type Screening, fileSize } from "./screening.ts";
 
 const CORE_NAME = /(?:^|\/)(?:core(?:\.[^/]*\d)?|[^/]+\.core)$/;
 
@@ -9,7 +9,7 @@ export async function largeFiles(screening: Screening): Promise<UnfitFile[]> {
   const unfit: UnfitFile[] = [];
   for (const { path: name, forced } of screening.files) {
     const file = path.join(screening.directory, name);
-    const isLarge = (sizeOf(file) ?? 0) > LARGEST_FILE;
+    const isLarge = (fileSize(file) ?? 0) > LARGEST_FILE;
     if (isLarge && ((await wasLarge(screening, name)) || (await isInLfs(screening, name))))
       continue;
 

@@ -28,14 +28,16 @@ export interface UnfitFile {
 export const LARGEST_FILE = 50 * 1024 * 1024;
 
 /** The size of a regular file. A link is not followed. */
-export function sizeOf(file: string): number | undefined {
+export function fileSize(file: string): number | undefined {
   const stat = ifReadable(() => fs.lstatSync(file));
   return stat?.isFile() ? stat.size : undefined;
 }
 
 /** The bytes of a regular file of at most `limit` bytes. */
 export function contentOf(file: string, limit = LARGEST_FILE): Buffer | undefined {
-  return (sizeOf(file) ?? Infinity) <= limit ? ifReadable(() => fs.readFileSync(file)) : undefined;
+  return (fileSize(file) ?? Infinity) <= limit
+    ? ifReadable(() => fs.readFileSync(file))
+    : undefined;
 }
 
 /** What the runner cannot read, git cannot hash either, and git's own error says so. */

@@ -9,7 +9,7 @@ const TIME_LIMIT_MS = 60_000;
 const LONGEST_PAUSE_MS = 90_000;
 const TRIES = 3;
 
-export interface Surroundings {
+export interface ClientOptions {
   notify: (message: string) => void;
   signal?: AbortSignal;
 }
@@ -19,7 +19,7 @@ type Parameters = Record<string, unknown>;
 export type Client = ReturnType<typeof createClient>;
 
 /** A route is a method and a path below the repository's, such as `GET /pulls/{number}`. */
-export function createClient(login: Login, { notify, signal }: Surroundings) {
+export function createClient(login: Login, { notify, signal }: ClientOptions) {
   const octokit = new Octokit({ auth: login.token, baseUrl: apiOf(login), userAgent: "rauf" });
   const pageSize = login.kind === "github" ? { per_page: 100 } : { limit: 50 };
 

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Issue } from "../../backlog/import/github-issues.ts";
 import type { Client } from "./client.ts";
-import type { Check, Comment, PullRequest, Wanted } from "./forge.ts";
+import type { ForgeCheck, Comment, PullRequest, Wanted } from "./forge.ts";
 
 /** A deleted account is null. */
 export const authorSchema = z
@@ -98,14 +98,14 @@ const statusSchema = z.object({
   target_url: textSchema,
 });
 
-const STATES: Record<string, Check["state"]> = {
+const STATES: Record<string, ForgeCheck["state"]> = {
   pending: "pending",
   failure: "failed",
   error: "failed",
 };
 
 /** The newest status of each name. */
-export async function statusesOf(client: Client, commit: string): Promise<Check[]> {
+export async function statusesOf(client: Client, commit: string): Promise<ForgeCheck[]> {
   const all = await client.list("GET /commits/{commit}/statuses", z.array(statusSchema), {
     commit,
   });

@@ -10,7 +10,7 @@ export interface Forge {
   setBody(pullRequest: PullRequest, body: string): Promise<PullRequest>;
   /** Whoever wrote them, and without those that were resolved, dismissed or never submitted. */
   reviewComments(pullRequest: PullRequest): Promise<Comment[]>;
-  checks(commit: string): Promise<Check[]>;
+  checks(commit: string): Promise<ForgeCheck[]>;
   /** `undefined` if the forge will not say. */
   mayWrite(user: string): Promise<boolean | undefined>;
   /** The open ones. */
@@ -45,7 +45,7 @@ export interface Comment {
   place?: { file: string; line?: number; commit: string };
 }
 
-export interface Check {
+export interface ForgeCheck {
   name: string;
   /** `stopped` is neither passed nor a fault of the code: cancelled, or waiting for an approval. */
   state: "pending" | "passed" | "failed" | "stopped";

@@ -3,7 +3,7 @@ import { tailOf } from "../../../schemas/text.ts";
 import type { Client } from "./client.ts";
 import { textSchema } from "./common.ts";
 import { ifRefused } from "./forge-error.ts";
-import type { Check } from "./forge.ts";
+import type { ForgeCheck } from "./forge.ts";
 
 const LOG_EXCERPT = 4000;
 const LOG_ERROR = "##[error]";
@@ -16,7 +16,7 @@ const runSchema = z.object({
   output: z.object({ title: textSchema, summary: textSchema, text: textSchema }),
 });
 
-const STATES: Record<string, Check["state"]> = {
+const STATES: Record<string, ForgeCheck["state"]> = {
   success: "passed",
   neutral: "passed",
   skipped: "passed",
@@ -24,7 +24,7 @@ const STATES: Record<string, Check["state"]> = {
   timed_out: "failed",
 };
 
-export async function checkRuns(client: Client, commit: string): Promise<Check[]> {
+export async function checkRuns(client: Client, commit: string): Promise<ForgeCheck[]> {
   const schema = z.object({ check_runs: z.array(runSchema) }).transform((page) => page.check_runs);
   const runs = await client.list("GET /commits/{commit}/check-runs", schema, { commit });
   return runs.map((run) => ({

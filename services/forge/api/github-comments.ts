@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Client, Surroundings } from "./client.ts";
+import type { Client, ClientOptions } from "./client.ts";
 import { authorSchema, generalComments, submittedReviews, textSchema } from "./common.ts";
 import { ifRefused } from "./forge-error.ts";
 import type { Comment, PullRequest } from "./forge.ts";
@@ -19,7 +19,7 @@ const commentSchema = z.object({
 export async function reviewComments(
   client: Client,
   pullRequest: PullRequest,
-  notify: Surroundings["notify"],
+  notify: ClientOptions["notify"],
 ): Promise<Comment[]> {
   const { number, url } = pullRequest;
   const reviews = await submittedReviews(client, pullRequest);

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import type { Login } from "../login.ts";
-import type { Client, Surroundings } from "./client.ts";
+import type { Client, ClientOptions } from "./client.ts";
 import * as common from "./common.ts";
 import { ForgeError, ifRefused } from "./forge-error.ts";
 import { type Forge, isOpen } from "./forge.ts";
 import { checkRuns } from "./github-checks.ts";
 import { reviewComments } from "./github-comments.ts";
 
-export function github(client: Client, login: Login, { notify }: Surroundings): Forge {
+export function github(client: Client, login: Login, { notify }: ClientOptions): Forge {
   return {
     checkLogin: () => client.request("GET ", z.object({ id: z.int() })),
     async findPullRequest(branch) {

@@ -9,13 +9,13 @@ import { remove } from "../../system/files.ts";
 import type { BranchCommit } from "../commits.ts";
 
 /** A commit without its changes to rauf's files, in which every part would conflict with every other. */
-export interface Change extends BranchCommit {
+export interface CommitToCarry extends BranchCommit {
   base: string;
   commit: string;
 }
 
 export type Carried =
-  | { conflict: Change; files: string[] }
+  | { conflict: CommitToCarry; files: string[] }
   | { conflict?: undefined; steps: { tree: string; message: string }[] };
 
 /** Leaves out the commits that change nothing else. */
@@ -23,9 +23,9 @@ export async function changesOf(
   paths: BacklogPaths,
   top: string,
   commits: BranchCommit[],
-): Promise<Change[]> {
+): Promise<CommitToCarry[]> {
   const inIndex = ownIndex(paths, top);
-  const changes: Change[] = [];
+  const changes: CommitToCarry[] = [];
   for (const commit of commits) {
     const base = `${commit.sha}^`;
     await inIndex("read-tree", commit.sha);
@@ -38,7 +38,7 @@ export async function changesOf(
 }
 
 /** The trees that the changes make of a commit, one after another. A change that is there already makes none. */
-export async function carry(top: string, changes: Change[], onto: string): Promise<Carried> {
+export async function carry(top: string, changes: CommitToCarry[], onto: string): Promise<Carried> {
   const steps = [];
   let tip = onto;
   for (const change of changes) {

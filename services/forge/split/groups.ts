@@ -2,7 +2,7 @@ import type { Item } from "../../../schemas/backlog.ts";
 import { dependenciesOf } from "../../../schemas/item-facts.ts";
 import { changedPaths } from "../../git/trees.ts";
 import { groupBy } from "../../system/group-by.ts";
-import { carry, type Change } from "./carry.ts";
+import { carry, type CommitToCarry } from "./carry.ts";
 
 /**
  * Sorts a branch's changes into groups that each apply to `start` alone. Two items share a group if
@@ -11,9 +11,9 @@ import { carry, type Change } from "./carry.ts";
 export async function independentGroups(
   top: string,
   start: string,
-  changes: Change[],
+  changes: CommitToCarry[],
   items: Item[],
-): Promise<Change[][]> {
+): Promise<CommitToCarry[][]> {
   const leaders = new Map<string, string>();
   const leaderOf = (name: string): string => {
     const leader = leaders.get(name);
@@ -43,9 +43,9 @@ export async function independentGroups(
 async function neededBy(
   top: string,
   start: string,
-  changes: Change[],
-  group: Change[],
-): Promise<Change | undefined> {
+  changes: CommitToCarry[],
+  group: CommitToCarry[],
+): Promise<CommitToCarry | undefined> {
   const carried = await carry(top, group, start);
   if (!carried.conflict) return undefined;
   const earlier = changes
@@ -58,4 +58,4 @@ async function neededBy(
   return undefined;
 }
 
-const nameOf = ({ itemId, sha }: Change) => itemId ?? sha;
+const nameOf = ({ itemId, sha }: CommitToCarry) => itemId ?? sha;

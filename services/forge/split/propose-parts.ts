@@ -11,7 +11,7 @@ import { partName } from "../branch.ts";
 import { type BranchCommit, commitsIn, itemIdsOf } from "../commits.ts";
 import { type Proposed, propose } from "../propose.ts";
 import { pullRequestOf, type Visit } from "../visit.ts";
-import { carry, type Change, changesOf } from "./carry.ts";
+import { carry, type CommitToCarry, changesOf } from "./carry.ts";
 import { independentGroups } from "./groups.ts";
 import { verifyAlone } from "./verify-alone.ts";
 import { withStatuses } from "./with-statuses.ts";
@@ -50,7 +50,7 @@ export async function proposeParts(visit: Visit): Promise<Proposed[]> {
 async function proposePart(
   visit: Visit,
   head: string,
-  group: Change[],
+  group: CommitToCarry[],
   report: Report,
 ): Promise<Proposed | undefined> {
   const { paths, remote, branch } = visit;
@@ -102,7 +102,7 @@ function namingCopies(report: Report, copies: BranchCommit[]): Report {
 }
 
 /** A copy is known by its message, which outlasts a rebase. Each copy stands for one change. */
-function withoutCopies(changes: Change[], copies: { message: string }[]): Change[] {
+function withoutCopies(changes: CommitToCarry[], copies: { message: string }[]): CommitToCarry[] {
   const messages = copies.map(({ message }) => message.trim());
   return changes.filter(({ message }) => {
     const index = messages.indexOf(message.trim());

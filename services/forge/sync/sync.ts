@@ -4,7 +4,7 @@ import { git } from "../../git/git.ts";
 import { NO_HOOKS } from "../../git/trees.ts";
 import { commandFor } from "../../store/paths.ts";
 import { inspectLock } from "../../store/run-lock.ts";
-import { type Check, isOpen, type PullRequest } from "../api/forge.ts";
+import { type ForgeCheck, isOpen, type PullRequest } from "../api/forge.ts";
 import { contains } from "../branch.ts";
 import { factsOf } from "../propose.ts";
 import { type Destination, requireForge } from "../remote.ts";
@@ -15,7 +15,7 @@ import { takeComments } from "./take-comments.ts";
 import type { Taken } from "./take.ts";
 
 export interface Synced {
-  pullRequests: (ReturnType<typeof factsOf> & { checks: Pick<Check, "name" | "state">[] })[];
+  pullRequests: (ReturnType<typeof factsOf> & { checks: Pick<ForgeCheck, "name" | "state">[] })[];
   /** What this call has turned into work. */
   taken: Taken[];
 }

@@ -1,7 +1,7 @@
 import type { Item } from "../../../schemas/backlog.ts";
 import { fenced, oneLine, plain, tailOf } from "../../../schemas/text.ts";
 import { redactor } from "../../system/secrets.ts";
-import type { Check, PullRequest } from "../api/forge.ts";
+import type { ForgeCheck, PullRequest } from "../api/forge.ts";
 import { commitsIn } from "../commits.ts";
 import { requireForge } from "../remote.ts";
 import type { Visit } from "../visit.ts";
@@ -68,7 +68,7 @@ async function isDelivered(
 
 async function wording(
   { remote: { login } }: Visit,
-  check: Check,
+  check: ForgeCheck,
   commit: string,
 ): Promise<string> {
   const output = redactor(login && [login.token])(plain(await check.output()).trim());

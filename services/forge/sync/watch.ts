@@ -25,7 +25,7 @@ export interface WatchRequest extends Omit<PublishRequest, "confirm" | "split"> 
   onPublish: (published: Published) => void;
 }
 
-export type Ending =
+export type WatchResult =
   | "green"
   | "closed"
   | "needs_you"
@@ -37,7 +37,7 @@ export type Ending =
 export async function watch(
   store: BacklogStore,
   request: WatchRequest,
-): Promise<Synced & { ending: Ending }> {
+): Promise<Synced & { ending: WatchResult }> {
   const { paths } = store;
   const { flags, intervalMs, patienceMs } = request;
   const taken: Synced["taken"] = [];
@@ -49,7 +49,7 @@ export async function watch(
     const synced = await outlasting(request, () => sync(store, request));
     request.onSync(synced);
     taken.push(...synced.taken);
-    const end = (ending: Ending) => ({ ...synced, taken, ending });
+    const end = (ending: WatchResult) => ({ ...synced, taken, ending });
     if (!synced.pullRequests.some(isOpen)) return end("closed");
 
     const { items } = await buildReport(paths, { store });

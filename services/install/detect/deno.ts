@@ -3,7 +3,7 @@ import { parse } from "jsonc-parser/lib/esm/main.js";
 import * as z from "zod";
 import { shellWord } from "../../../schemas/text.ts";
 import type { Detected } from "./detected.ts";
-import type { Project } from "./project.ts";
+import type { ProjectFiles } from "./project.ts";
 import { argumentsOf, chooseScripts, TOOLS } from "./scripts.ts";
 
 const taskSchema = z.union([
@@ -17,7 +17,7 @@ const configSchema = z.object({
   exclude,
 });
 
-export function detectDeno(project: Project): Detected | undefined {
+export function detectDeno(project: ProjectFiles): Detected | undefined {
   if (!project.has("deno.json", "deno.jsonc")) return undefined;
   // Many Node packages have a deno.json only to be published for Deno.
   if (/"test"\s*:/.test(project.read("package.json"))) return undefined;

@@ -3,7 +3,7 @@ import { groupBy } from "../../system/group-by.ts";
 import { detectDeno } from "./deno.ts";
 import { COMMAND_NAMES, type CommandName, type Commands, type Detected } from "./detected.ts";
 import { detectNode } from "./node.ts";
-import { openProject, type Project } from "./project.ts";
+import { openProject, type ProjectFiles } from "./project.ts";
 import { detectPython } from "./python.ts";
 import { detectRecipes } from "./recipes.ts";
 import { TOOLS } from "./scripts.ts";
@@ -60,7 +60,7 @@ export function composeVerify(commands: Commands = {}): string {
 }
 
 /** make, just and CMake mostly wrap a language's tools, and lead only where they add something. */
-function withBuildTool(languages: Detected[], project: Project): Detected[] {
+function withBuildTool(languages: Detected[], project: ProjectFiles): Detected[] {
   const cmake = toolchains.detectCmake(project);
   const tools = [...(cmake ? [cmake] : []), ...detectRecipes(project)];
   const tool =

@@ -5,10 +5,10 @@ import {
   readManifest,
 } from "../../workspace/environment/project-files.ts";
 import type { Detected } from "./detected.ts";
-import type { Project } from "./project.ts";
+import type { ProjectFiles } from "./project.ts";
 import { argumentsOf, chooseScripts, type Scripts } from "./scripts.ts";
 
-export function detectNode(project: Project): Detected | undefined {
+export function detectNode(project: ProjectFiles): Detected | undefined {
   const manifest = readManifest(project.path);
   if (!manifest) return undefined;
   const packageManager = nodePackageManager(project.path);

@@ -10,7 +10,7 @@ const CI_FILES = [".gitlab-ci.yml", ".travis.yml", "azure-pipelines.yml"];
 const SHELL_SCRIPT =
   /(?<=^|sh )(?:\.\/)?(?:(?:scripts?|bin|ci)\/[\w-]+(?:\.sh)?|[\w-]+\.sh)(?!\S)/gm;
 
-export type Project = ReturnType<typeof openProject>;
+export type ProjectFiles = ReturnType<typeof openProject>;
 
 /** What detection may look at. */
 export function openProject(projectPath: string) {

@@ -1,10 +1,10 @@
 import type { Detected } from "./detected.ts";
-import type { Project } from "./project.ts";
+import type { ProjectFiles } from "./project.ts";
 
 const MANAGERS = { "poetry.lock": "poetry run python", "Pipfile.lock": "pipenv run python" };
 
 /** Says how to run a tool in the project's environment, and notes each that it would not have. */
-export function pythonEnvironment(project: Project, settings: string) {
+export function pythonEnvironment(project: ProjectFiles, settings: string) {
   const pythonFor = project.has("uv.lock") ? uv(project) : otherEnvironment(project, settings);
   const leftOut: NonNullable<Detected["leftOut"]> = [];
 
@@ -31,7 +31,7 @@ function toolOf(command: string): string {
   return command.replace(/ .*/, "");
 }
 
-function otherEnvironment(project: Project, settings: string) {
+function otherEnvironment(project: ProjectFiles, settings: string) {
   const manager = Object.entries(MANAGERS).find(([file]) => project.has(file))?.[1];
   const venv = manager
     ? undefined
@@ -53,7 +53,7 @@ function otherEnvironment(project: Project, settings: string) {
 }
 
 /** `uv run` installs the dependencies and the default groups. An extra or a group takes a flag. */
-function uv(project: Project) {
+function uv(project: ProjectFiles) {
   const lists = listsOf(project.read("pyproject.toml"));
   const defaults = lists.get("tool.uv.default-groups") ?? '"dev"';
   const groups = new Set(defaults.match(/[\w-]+/g));

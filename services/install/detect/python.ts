@@ -1,10 +1,10 @@
 import type { Detected } from "./detected.ts";
-import type { Project } from "./project.ts";
+import type { ProjectFiles } from "./project.ts";
 import { pythonEnvironment } from "./python-environment.ts";
 
 const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile"];
 
-export function detectPython(project: Project): Detected | undefined {
+export function detectPython(project: ProjectFiles): Detected | undefined {
   if (!project.has(...MANIFESTS)) return undefined;
   const requirements = [
     ...project.list().filter((name) => /requirements.*\.(txt|in)$/.test(name)),
@@ -42,7 +42,7 @@ export function detectPython(project: Project): Detected | undefined {
 }
 
 /** unittest passes when it finds no test, so it is chosen only for tests that are written for it. */
-function testRunner(project: Project): string | false {
+function testRunner(project: ProjectFiles): string | false {
   for (const folder of ["tests", "test", "."]) {
     const tests = project.list(folder).filter((name) => /^test.*\.py$|_test\.py$/.test(name));
     if (tests.length === 0) continue;
@@ -54,7 +54,7 @@ function testRunner(project: Project): string | false {
 }
 
 /** Scripts, examples and tests are seldom typed, so mypy gets the package where there is one. */
-function mypyTarget(project: Project, settings: string): string {
+function mypyTarget(project: ProjectFiles, settings: string): string {
   if (/^\[(tool\.)?mypy\]\n(?:(?!\[).*\n)*?(files|packages) *=/m.test(settings)) return "";
   const name = /^\s*name *= *["']?([\w-]+)/m.exec(settings)?.[1]?.replaceAll("-", "_");
   return ` ${["src", name].find((folder) => folder && project.has(folder)) ?? "."}`;

@@ -1,4 +1,4 @@
-import type { Project } from "./project.ts";
+import type { ProjectFiles } from "./project.ts";
 import { argumentsOf, chooseScripts } from "./scripts.ts";
 
 const MAKE_RULE =
@@ -8,7 +8,7 @@ const JUST_RECIPE =
   /^@?([\w-]+)(?: +(?:\*\$?[\w-]+|[+$]*[\w-]+=\S+))* *:(?!=)([^#\n]*)()(?:#.*)?\n((?:(?:[ \t].*|)\n)*)/gm;
 
 /** The checks in a justfile and in a Makefile. */
-export function detectRecipes(project: Project) {
+export function detectRecipes(project: ProjectFiles) {
   const files = project.list();
   const justfile = files.find((name) => /^\.?justfile$/i.test(name));
   const makefile = ["GNUmakefile", "makefile", "Makefile"].find((name) => files.includes(name));
@@ -18,7 +18,7 @@ export function detectRecipes(project: Project) {
   ];
 }
 
-function choose(program: string, file: string, rule: RegExp, { ci }: Project) {
+function choose(program: string, file: string, rule: RegExp, { ci }: ProjectFiles) {
   const bodies = new Map<string, string>();
   const before = new Map<string, string[]>();
   for (const [, names = "", needs = "", inline = "", body = ""] of `${file}\n`

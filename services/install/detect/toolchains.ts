@@ -1,6 +1,6 @@
 import { shellWord } from "../../../schemas/text.ts";
 import type { Detected } from "./detected.ts";
-import type { Project } from "./project.ts";
+import type { ProjectFiles } from "./project.ts";
 
 // The stacks whose own tool has a command for each check.
 
@@ -8,7 +8,7 @@ export const CMAKE_FOLDER = "cmake-build-verify";
 
 const NOT_IN_CI = "the project's CI does not run it";
 
-export function detectGo(project: Project): Detected | undefined {
+export function detectGo(project: ProjectFiles): Detected | undefined {
   if (!project.has("go.mod")) return undefined;
   return {
     stack: "go",
@@ -23,7 +23,7 @@ export function detectGo(project: Project): Detected | undefined {
   };
 }
 
-export function detectRust(project: Project): Detected | undefined {
+export function detectRust(project: ProjectFiles): Detected | undefined {
   if (!project.has("Cargo.toml")) return undefined;
   const monorepo = /^\[workspace\]/m.test(project.read("Cargo.toml"));
   const scope = monorepo ? " --workspace" : "";
@@ -44,7 +44,7 @@ export function detectRust(project: Project): Detected | undefined {
   };
 }
 
-export function detectGradle(project: Project): Detected | undefined {
+export function detectGradle(project: ProjectFiles): Detected | undefined {
   if (!project.list().some((name) => /^(build|settings)\.gradle(\.kts)?$/.test(name)))
     return undefined;
   // A daemon would outlive the command.
@@ -52,13 +52,13 @@ export function detectGradle(project: Project): Detected | undefined {
   return { stack: "gradle", commands: { test } };
 }
 
-export function detectMaven(project: Project): Detected | undefined {
+export function detectMaven(project: ProjectFiles): Detected | undefined {
   if (!project.has("pom.xml") || project.has("gradlew")) return undefined;
   const test = `${project.has("mvnw") ? "./mvnw" : "mvn"} --batch-mode verify`;
   return { stack: "maven", commands: { test } };
 }
 
-export function detectDotnet(project: Project): Detected | undefined {
+export function detectDotnet(project: ProjectFiles): Detected | undefined {
   const named = (pattern: RegExp) => project.list().filter((name) => pattern.test(name));
   // Of several solutions, the one with the shortest name is usually the whole.
   const [solution] = named(/\.slnx?$/).toSorted((first, second) => first.length - second.length);
@@ -77,7 +77,7 @@ export function detectDotnet(project: Project): Detected | undefined {
   };
 }
 
-export function detectRuby(project: Project): Detected | undefined {
+export function detectRuby(project: ProjectFiles): Detected | undefined {
   if (!project.has("Gemfile", "Rakefile")) return undefined;
   const gems = project.read(
     "Gemfile",
@@ -102,7 +102,7 @@ export function detectRuby(project: Project): Detected | undefined {
   };
 }
 
-export function detectCmake(project: Project): Detected | undefined {
+export function detectCmake(project: ProjectFiles): Detected | undefined {
   if (!project.has("CMakeLists.txt")) return undefined;
   const lists = project.read("CMakeLists.txt", "test/CMakeLists.txt", "tests/CMakeLists.txt");
   const build = `cmake -S . -B ${CMAKE_FOLDER} && cmake --build ${CMAKE_FOLDER}`;

@@ -18,7 +18,7 @@ export function loopStateOf(snapshot: LoopSnapshot): LoopState {
   const { context } = snapshot;
   const { ending, review } = context;
   const hold = context.dispatch?.hold;
-  const status = statusOf(snapshot);
+  const status = loopStatusOf(snapshot);
   const activeItems = activeItemsOf(snapshot);
   const wakes = status === "sleeping_limit" && hold && new Date(hold.until).toISOString();
   return {
@@ -44,7 +44,7 @@ export function loopStateOf(snapshot: LoopSnapshot): LoopState {
   };
 }
 
-export function statusOf({ value }: LoopSnapshot): LoopStatus {
+export function loopStatusOf({ value }: LoopSnapshot): LoopStatus {
   if (typeof value === "string") return value;
   if ("reviewing" in value) return "reviewing";
   // The contract has no status for a loop that is letting its items finish.

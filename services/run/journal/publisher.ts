@@ -1,6 +1,6 @@
 import type { LoopEvent } from "../../../schemas/events.ts";
 import type { LoopStatus } from "../../../schemas/state.ts";
-import { type LoopSnapshot, statusOf } from "./loop-state.ts";
+import { type LoopSnapshot, loopStatusOf } from "./loop-state.ts";
 import type { RunLock } from "../../store/run-lock.ts";
 import { registerLoop, unregisterLoop } from "../../store/active-loops.ts";
 import { remove } from "../../system/files.ts";
@@ -26,7 +26,7 @@ export function openPublisher(
     tell,
     publish(events: LoopEvent[], snapshot: LoopSnapshot): void {
       lock.mirror();
-      const status = statusOf(snapshot);
+      const status = loopStatusOf(snapshot);
       if (status !== registered) registerLoop(paths, status);
       registered = status;
       events.forEach(tell);

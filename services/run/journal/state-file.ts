@@ -5,7 +5,7 @@ import { itemMachine } from "../../../machines/item/item-machine.ts";
 import type { LoopContext } from "../../../machines/loop/loop-context.ts";
 import { loopMachine } from "../../../machines/loop/loop-machine.ts";
 import { queueMachine } from "../../../machines/queue/queue-machine.ts";
-import { isWithin } from "../../../schemas/chart.ts";
+import { isWithinState } from "../../../schemas/chart.ts";
 import { type LoopEvent, loopEventSchema } from "../../../schemas/events.ts";
 import { type LoopState, loopStateSchema } from "../../../schemas/state.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
@@ -69,7 +69,7 @@ export function readSavedRun(paths: BacklogPaths): SavedRun | undefined {
 
 /** Whether the saved loop is in one of these states of its chart. */
 export function isIn({ snapshot }: SavedRun, ...states: string[]): boolean {
-  return snapshot !== undefined && states.some((state) => isWithin(pathOf(snapshot), state));
+  return snapshot !== undefined && states.some((state) => isWithinState(pathOf(snapshot), state));
 }
 
 function isWhole(snapshot: unknown, saved: unknown): snapshot is PersistedLoop {

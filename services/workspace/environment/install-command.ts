@@ -14,7 +14,7 @@ const FOR_CHECKS = /^(?:dev|develop|tests?|testing|lint|typing)\b|\b(?:pytest|my
  * which an edit would reach the user's own packages. `original` is that folder in the checkout.
  * There is none for Go and Cargo, which fetch as they build.
  */
-export function installCommand(
+export function dependencyCommand(
   language: Installation["language"],
   folder: string,
   original: string,

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { shellWord } from "../../../schemas/text.ts";
 import { fingerprint, isInside, listDirectory } from "../../system/files.ts";
-import { LOCK_FILE } from "./lock-files.ts";
+import { DEPENDENCY_FILES } from "./lock-files.ts";
 import { enclosingFolders, hasFile, NODE_LOCK_FILES } from "./project-files.ts";
 
 /** The dependencies of one language in one folder, which one command installs. */
@@ -30,7 +30,7 @@ export function findInstallations(top: string, projectPath: string, lockFiles: s
       hasFile(folder, ...OWN_LOCK_FILES[language], ...(language === "python" ? VENVS : [])),
     );
     const others = lockFiles
-      .filter((file) => LOCK_FILE[language].test(file) && !file.endsWith("package.json"))
+      .filter((file) => DEPENDENCY_FILES[language].test(file) && !file.endsWith("package.json"))
       .map((file) => path.dirname(path.join(top, file)))
       .filter((folder) => isInside(projectPath, folder) && isInstalledIn(folder, language));
     const folders = new Set([own ?? projectPath, ...others]);
@@ -40,7 +40,7 @@ export function findInstallations(top: string, projectPath: string, lockFiles: s
 
 export function lockFilesOf({ language, folder }: Installation, files: string[]): string[] {
   const prefix = folder === "" ? "" : `${folder}/`;
-  return files.filter((file) => file.startsWith(prefix) && LOCK_FILE[language].test(file));
+  return files.filter((file) => file.startsWith(prefix) && DEPENDENCY_FILES[language].test(file));
 }
 
 /** The command as it is run from the project's folder, from where `way` leads to its own. */

@@ -6,7 +6,7 @@ import { parseOwnJson } from "../../system/json-file.ts";
 import { statOf } from "./file-names.ts";
 
 /** The files that say which dependencies a tree needs. */
-export const LOCK_FILE = {
+export const DEPENDENCY_FILES = {
   node: /(?:^|\/)(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-(?:lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|patches\/[^/]+\.patch)$/,
   python:
     /(?:^|\/)(?:pyproject\.toml|setup\.(?:py|cfg)|(?:uv|poetry|Pipfile)\.lock|[^/]*requirements[^/]*\.txt|requirements\/[^/]+\.txt)$/,
@@ -17,7 +17,7 @@ const INSTALL_FIELDS = /ependencies|^(?:workspaces|overrides|resolutions|pnpm|pa
 const OTHER_TOOLS_TABLE = /^\[+tool\.(?!poetry|uv|pdm|setuptools)/;
 
 export function isLockFile(file: string): boolean {
-  return Object.values(LOCK_FILE).some((pattern) => pattern.test(file));
+  return Object.values(DEPENDENCY_FILES).some((pattern) => pattern.test(file));
 }
 
 /** Differs between two working trees if these files ask for other dependencies in them. */

@@ -7,7 +7,7 @@ import { checkoutAt } from "../../git/checkout.ts";
 import { gitOnFiles } from "../workspace.ts";
 import { dependencyAdvice, describeDifferences } from "./differences.ts";
 import { ignoredEdits, placedFiles } from "./edits.ts";
-import { installCommand } from "./install-command.ts";
+import { dependencyCommand } from "./install-command.ts";
 import { findInstallations } from "./installations.ts";
 import { refreshEnvironment } from "./refresh.ts";
 
@@ -264,7 +264,7 @@ test.each([
 ] as const)("the %s dependencies of %j are installed by %s", (language, files, command) => {
   const { dir, write } = createSandbox();
   for (const [file, content] of Object.entries(files)) write(file, content);
-  expect(installCommand(language, dir, dir) ?? "none").toMatch(command);
+  expect(dependencyCommand(language, dir, dir) ?? "none").toMatch(command);
 });
 
 test("a package is installed from the workspace above it, and a folder with its own lock by itself", () => {

@@ -3,7 +3,7 @@ import { hasCode } from "../../../schemas/error.ts";
 import { isInside } from "../../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { locatorOf, statOf } from "./file-names.ts";
-import { installCommand } from "./install-command.ts";
+import { dependencyCommand } from "./install-command.ts";
 import { commandIn, type Installation, isInstalledIn } from "./installations.ts";
 import { digestLockFiles } from "./lock-files.ts";
 import type { Needs } from "./needs.ts";
@@ -38,7 +38,7 @@ function isMissing({ checkout, directory }: Workspace, { language, folder }: Ins
 function defaultCommand(workspace: Workspace, { language, folder }: Installation) {
   const original = path.join(workspace.checkout.top, folder);
   try {
-    const command = installCommand(language, path.join(workspace.directory, folder), original);
+    const command = dependencyCommand(language, path.join(workspace.directory, folder), original);
     return command && commandIn(path.relative(workspace.projectPath, original), command);
   } catch (error) {
     // A broken `package.json` is for the agent to mend, or for verify to report.

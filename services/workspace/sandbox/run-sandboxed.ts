@@ -8,7 +8,7 @@ import { frozenPaths } from "./frozen.ts";
 import { allowedHosts } from "./hosts.ts";
 import { keepingLinks } from "./keep-links.ts";
 import { HOST_NETWORK, ownNetwork } from "./network.ts";
-import { toolVariables } from "./tool-variables.ts";
+import { sandboxVariables } from "./sandbox-variables.ts";
 import { proxyFor } from "./proxy.ts";
 import { rulesFor } from "./rules.ts";
 import { inRuntime } from "./seatbelt.ts";
@@ -27,7 +27,7 @@ export async function runSandboxed(
     return runProcess({ ...given, env: { ...withoutTokens(allowed), ...given.env } });
   }
 
-  const added = { ...given.env, ...toolVariables(workspace, { ...process.env, ...given.env }) };
+  const added = { ...given.env, ...sandboxVariables(workspace, { ...process.env, ...given.env }) };
   const request = { ...given, env: { ...withoutCredentials(allowed), ...added } };
   // The hidden variables are still here, since they say which files to hide.
   const env = { ...process.env, ...added };

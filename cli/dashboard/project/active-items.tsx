@@ -5,7 +5,7 @@ import { linkWith } from "../shell/route.ts";
 import type { ProjectProps } from "./project.tsx";
 
 /** What each item in flight is doing right now. */
-export function Workers({ status: { activeItems, activity, queue }, items }: ProjectProps) {
+export function ActiveItems({ status: { activeItems, activity, queue }, items }: ProjectProps) {
   const now = useNow(activeItems.length > 0);
   if (activeItems.length === 0) return null;
   return (

@@ -6,7 +6,7 @@ import type { Output } from "../terminal/output.ts";
 import { namedItems, type RunArgs } from "./run-flags.ts";
 
 /** What `loop run` and `resume` share. */
-export async function runCommand(
+export async function runOrResume(
   start: Pick<DetachedRequest, "verb" | "answers">,
   args: RunArgs & { paths: BacklogPaths },
   out: Output,

@@ -5,7 +5,7 @@ import type { Workspace } from "../workspace.ts";
 import { expandPath, findProgram } from "./find-paths.ts";
 
 /** Settings that some tools need where HOME is read-only, and no hard link can cross a mount. */
-export function toolVariables(workspace: Workspace, env: Environment): Environment {
+export function sandboxVariables(workspace: Workspace, env: Environment): Environment {
   const defaults = {
     CHROME_CONFIG_HOME: expandPath("$XDG_CACHE_HOME/chrome", env)[0],
     UV_LINK_MODE: "copy",
