@@ -2,13 +2,11 @@ import type { Item } from "../../schemas/backlog.ts";
 import { firstCompletion } from "../../schemas/item-facts.ts";
 import { fieldsOf, tryGit } from "../git/git.ts";
 import type { BacklogPaths } from "../store/paths.ts";
-import { isRevert, type ItemCommit, type LoggedCommit, withReverts } from "./landed/reverts.ts";
+import { type ItemCommit, type LoggedCommit, withReverts } from "./landed/reverts.ts";
 
 const DAY_MS = 86_400_000;
 /** History is read back to the first done item, and at least this far. */
 const LEAST_HISTORY_MS = 90 * DAY_MS;
-
-export { isRevert, type ItemCommit };
 
 /** The newest commit that the checkout's branch has for each of these items, by item id. */
 export async function findCommits(
@@ -22,9 +20,7 @@ export async function findCommits(
 
 /** This backlog's commits among the revisions, oldest first, as far back as these items need. */
 export async function readItemCommits(paths: BacklogPaths, items: Item[], revisions?: string[]) {
-  return (await readCommitsAndSquashes(paths, items, revisions)).filter(
-    ({ isSquash }) => !isSquash,
-  );
+  return withoutSquashes(await readCommitsAndSquashes(paths, items, revisions));
 }
 
 /** The same, and each squash merge that was ever reverted, once for each item in it. */
@@ -48,6 +44,10 @@ export async function readCommitsAndSquashes(
     return { sha, time: Number(seconds) * 1000, source, message };
   });
   return withReverts(commits, paths, paths.checkout.top);
+}
+
+export function withoutSquashes(commits: ItemCommit[]): ItemCommit[] {
+  return commits.filter(({ isSquash }) => !isSquash);
 }
 
 /** People replace a backlog and start again from 001, so an id alone does not name an item. */

@@ -1,4 +1,4 @@
-import { isRevert } from "../backlog/item-commits.ts";
+import { isRevert } from "../backlog/landed/reverts.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { tryGit } from "../git/git.ts";
 import { deleteRefs } from "../git/trees.ts";

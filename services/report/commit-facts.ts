@@ -1,7 +1,8 @@
 import type { Item } from "../../schemas/backlog.ts";
 import type { ItemReport } from "../../schemas/report.ts";
 import { oneLine } from "../../schemas/text.ts";
-import { isCommitOf, type ItemCommit } from "../backlog/item-commits.ts";
+import { isCommitOf, withoutSquashes } from "../backlog/item-commits.ts";
+import type { ItemCommit } from "../backlog/landed/reverts.ts";
 import { fieldsOf, git } from "../git/git.ts";
 import { pathTest } from "../git/status.ts";
 import { ownPaths } from "../store/own-paths.ts";
@@ -16,10 +17,7 @@ export async function commitFacts(
   items: Item[],
   all: ItemCommit[],
 ): Promise<(item: Item) => CommitFacts> {
-  const byItem = groupBy(
-    all.filter(({ isSquash }) => !isSquash),
-    ({ itemId }) => itemId,
-  );
+  const byItem = groupBy(withoutSquashes(all), ({ itemId }) => itemId);
   const commitsOf = (item: Item) =>
     (byItem.get(item.id) ?? []).filter((commit) => isCommitOf(item, commit));
   const filesOf = await changedFiles(paths, items.flatMap(commitsOf));

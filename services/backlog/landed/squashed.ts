@@ -4,7 +4,7 @@ import { AS_BYTES, pathTest, toBytes } from "../../git/status.ts";
 import { ownPaths } from "../../store/own-paths.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
 import { groupBy } from "../../system/group-by.ts";
-import type { ItemCommit } from "../item-commits.ts";
+import type { ItemCommit } from "./reverts.ts";
 
 const RAW_LOG = [
   "log",

@@ -5,13 +5,8 @@ import { isRejected } from "../../../schemas/item-facts.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
 import { readText } from "../../system/files.ts";
 import { groupBy } from "../../system/group-by.ts";
-import {
-  completes,
-  isCommitOf,
-  type ItemCommit,
-  readCommitsAndSquashes,
-  readItemCommits,
-} from "../item-commits.ts";
+import { completes, isCommitOf, readCommitsAndSquashes, readItemCommits } from "../item-commits.ts";
+import type { ItemCommit } from "./reverts.ts";
 import { committedItems } from "./committed-backlog.ts";
 import { presenceTest } from "./squashed.ts";
 
