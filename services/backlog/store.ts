@@ -1,6 +1,7 @@
-import { copyFileSync, existsSync, linkSync, renameSync } from "node:fs";
+import { copyFileSync, existsSync, linkSync, renameSync, statSync } from "node:fs";
 import path from "node:path";
 import { type Backlog, backlogSchema } from "../../schemas/backlog.ts";
+import { compiledWhenBusy } from "../../schemas/compiled.ts";
 import { messageOf, RaufError } from "../../schemas/error.ts";
 import { shellWord } from "../../schemas/text.ts";
 import type { BacklogPaths } from "../store/paths.ts";
@@ -20,6 +21,7 @@ import { createMutex } from "../system/mutex.ts";
 import { acceptDirectEdit } from "./direct-edit.ts";
 
 const REJECTED_FILES_KEPT = 20;
+const schemaFor = compiledWhenBusy(backlogSchema);
 
 interface Reading {
   backlog: Backlog;
@@ -118,7 +120,7 @@ export class BacklogStore {
   }
 
   #load(): Reading {
-    const trusted = readOwnJson(this.#copy, backlogSchema);
+    const trusted = readOwnJson(this.#copy, schemaOf(this.#copy));
     if (!trusted) return { backlog: this.#parseFile(), rejected: [], diverged: false };
     try {
       const backlog = this.#parseFile();
@@ -133,7 +135,7 @@ export class BacklogStore {
   }
 
   #parseFile(): Backlog {
-    const backlog = readJsonFile(this.paths.backlog, backlogSchema);
+    const backlog = readJsonFile(this.paths.backlog, schemaOf(this.paths.backlog));
     if (backlog) return backlog;
     const next = existsSync(this.paths.marker)
       ? "Check --backlog, or create the file."
@@ -185,4 +187,8 @@ export class BacklogStore {
   #fingerprints(): string {
     return `${fingerprint(this.paths.backlog)} ${fingerprint(this.#copy)}`;
   }
+}
+
+function schemaOf(file: string) {
+  return schemaFor(statSync(file, { throwIfNoEntry: false })?.size ?? 0);
 }

@@ -47,6 +47,13 @@ test("unknown types and damaged lines are passed over, yet an unknown type has i
   expect(lastRecord(file)?.seq).toBe(2);
 });
 
+test("an event with a wrong field is passed over, late in a long log as at its start", () => {
+  const wrong = [{}, { error: 1 }, { projectPath: undefined }, { type: "constructor" }];
+  const all = [...Array(8000).keys()];
+  const file = logFile(all.map((seq) => line(seq, wrong[seq % 4])).join(""));
+  expect(seqs(file)).toEqual(all.filter((seq) => seq % 4 === 0));
+});
+
 test("a filter by type is not fooled by text that quotes an event", () => {
   const file = logFile(line(0, { error: '"type":"sleep_end"' }) + line(1, { type: "sleep_end" }));
   expect(seqs(file, { types: ["sleep_end"] })).toEqual([1]);

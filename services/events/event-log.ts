@@ -3,6 +3,7 @@
 import { fstatSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
+import { compiledWhenBusy } from "../../schemas/compiled.ts";
 import { envelopeSchema, eventBodySchema, type LoopEvent } from "../../schemas/events.ts";
 import { tryParseJson } from "../../schemas/json.ts";
 import type { BacklogPaths } from "../store/paths.ts";
@@ -19,6 +20,10 @@ import {
 } from "./lines.ts";
 
 const recordSchema = z.object({ type: z.string(), timestamp: z.string(), seq: z.int() });
+const headSchema = compiledWhenBusy(envelopeSchema.extend({ type: z.string() }));
+const bodySchemas = new Map<string, (bytes: number) => z.ZodType>(
+  eventBodySchema.options.map((body) => [body.shape.type.value, compiledWhenBusy(body)]),
+);
 
 /** What every line has, whatever its type. */
 export type LogRecord = z.infer<typeof recordSchema>;
@@ -36,7 +41,7 @@ export interface EventBatch extends Omit<LineBatch, "lines"> {
 
 function parseEvent(line: string): LoopEvent | undefined {
   const value = tryParseJson(line);
-  return isEvent(value) ? value : undefined;
+  return isEvent(value, line.length) ? value : undefined;
 }
 
 function parseRecord(line: string): LogRecord | undefined {
@@ -87,7 +92,10 @@ export function readEvents(
   withOpenFile(file, (descriptor) => {
     let offset = offsetOfSeq(descriptor, sinceSeq);
     for (let block; (block = readBlock(descriptor, offset)).length > 0; offset += block.length) {
-      if (parseEvents(splitBlock(block, only)).some((event) => visit(event) === false)) return;
+      for (const line of splitBlock(block, only)) {
+        const event = parseEvent(line);
+        if (event && visit(event) === false) return;
+      }
     }
   });
 }
@@ -100,7 +108,7 @@ export async function* followEvents(
   const from = (descriptor: number) => offsetOfSeq(descriptor, sinceSeq);
   const only = types && typePattern(types);
   for await (const { lines, ...rest } of followLines(file, { from, only, ...options })) {
-    yield { events: parseEvents(lines), ...rest };
+    yield { events: lines.flatMap((line) => parseEvent(line) ?? []), ...rest };
   }
 }
 
@@ -129,12 +137,9 @@ function nextRecord(lines: Iterable<Line>): (LogRecord & { end: number }) | unde
 }
 
 /** In place and half by half, which keeps unknown fields and is much faster than the intersection. */
-function isEvent(value: unknown): value is LoopEvent {
-  return z.validate(eventBodySchema, value) && z.validate(envelopeSchema, value);
-}
-
-function parseEvents(lines: string[]): LoopEvent[] {
-  return lines.flatMap((line) => parseEvent(line) ?? []);
+function isEvent(value: unknown, bytes: number): value is LoopEvent {
+  const body = z.validate(headSchema(bytes), value) && bodySchemas.get(value.type);
+  return body ? z.validate(body(bytes), value) : false;
 }
 
 function typePattern(types: readonly string[]): RegExp {
