@@ -36,7 +36,9 @@ const MARKS = new Map<LoopEvent["type"], [string, Tone]>([
   ["loop_error", ["●", "danger"]],
 ]);
 
-export const NARRATED_TYPES = [...MARKS.keys()];
+export function isNarrated({ type }: LoopEvent): boolean {
+  return MARKS.has(type);
+}
 
 /** The lines that an event leaves on the screen. */
 export function narrate(event: LoopEvent, colors: Colors, verbose = false): string[] {

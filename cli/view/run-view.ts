@@ -1,4 +1,5 @@
 import type { LoopEvent } from "../../schemas/events.ts";
+import type { BacklogStore } from "../../services/backlog/store.ts";
 import type { BacklogPaths } from "../../services/store/paths.ts";
 import { deriveStatus } from "../../services/report/derive-status.ts";
 import type { Output } from "../terminal/output.ts";
@@ -23,8 +24,9 @@ export async function openRunView(
   paths: BacklogPaths,
   out: Output,
   verbose = false,
+  store?: BacklogStore,
 ): Promise<RunView> {
-  if (out.terminal) return terminalView(paths, out, verbose);
+  if (out.terminal) return terminalView(paths, out, verbose, store);
   const show = (events: LoopEvent[]) => {
     const lines = events.flatMap((event) => narrate(event, out.colors, verbose));
     if (lines.length > 0) out.print(lines.join("\n"));
@@ -32,7 +34,12 @@ export async function openRunView(
   return { show, tell: out.warn, close() {} };
 }
 
-function terminalView(paths: BacklogPaths, out: Output, verbose: boolean): RunView {
+function terminalView(
+  paths: BacklogPaths,
+  out: Output,
+  verbose: boolean,
+  store?: BacklogStore,
+): RunView {
   /** Absent until the first event: a run that is refused draws nothing. */
   let picture: RunPicture | undefined;
   const region = createLiveRegion(out, (size) =>
@@ -60,7 +67,7 @@ function terminalView(paths: BacklogPaths, out: Output, verbose: boolean): RunVi
   return {
     show(events) {
       for (const event of events) {
-        picture ??= emptyPicture(deriveStatus(paths).backlogSummary);
+        picture ??= emptyPicture(deriveStatus(paths, store).backlogSummary);
         updatePicture(picture, event);
         const lines = narrate(event, out.colors, verbose);
         // A long title would wrap each time it is shown. Other lines may hold commands to paste.

@@ -4,8 +4,9 @@ import { expect, test } from "vitest";
 import { plain } from "../../schemas/text.ts";
 import { resolvePaths } from "../../services/store/paths.ts";
 import { buildReport } from "../../services/report/report.ts";
-import { eventLog, landing, started } from "../../tests/support/events.ts";
+import { completed, eventLog, landing, started } from "../../tests/support/events.ts";
 import { createProject, item, parseLines } from "../../tests/support/project.ts";
+import { cut } from "./fit.ts";
 import { narrate } from "./narration.ts";
 import { reportMarkdown } from "../../services/report/report-markdown.ts";
 import { reportText } from "./report-text.ts";
@@ -30,12 +31,12 @@ const working = (itemId: string, title: string) => [
 ];
 
 test("the panel shows progress and cost, and each item's stage, tool, time and tokens", () => {
-  const [selected, exited, completed] = landing("001");
+  const [selected, exited, landed] = landing("001");
   const lines = panelAfter([
     ...working("002", "Add export"),
     selected,
     exited,
-    { ...completed, doneCount: 1, totalCount: 4 },
+    { ...landed, doneCount: 1, totalCount: 4 },
     ...working("003", "Add import"),
     {
       type: "state_changed",
@@ -70,6 +71,16 @@ test("item lines fit any terminal, whatever the titles hold", () => {
     for (const line of lines.slice(2)) expect(stringWidth(line)).toBeLessThanOrEqual(columns);
     expect(lines.join("\n")).toBe(plain(lines.join("\n")));
   }
+});
+
+test.each([
+  ["abcd", "abcd"],
+  ["abcde", "abc…"],
+  ["✓ éa", "✓ éa"],
+  ["a日本", "a日…"],
+  ["\u001b[1mabcd\u001b[22m", "\u001b[1mabcd\u001b[22m"],
+])("text is cut by its columns, not by its bytes or its colours: %j", (text, shown) => {
+  expect(cut(text, 4)).toBe(shown);
 });
 
 test("what users and agents wrote stays text, in the terminal and in Markdown", async () => {
@@ -110,4 +121,17 @@ test("a deferred item is called deferred, and a conflict is no failed attempt", 
   const retried = { type: "item_retried", itemId: "1", attempt: 1, maxRetries: 3, reason: "Why." };
   expect(told(retried)).toContain("failed attempt 1 of 3");
   expect(told({ ...retried, conflict: true })).toMatch(/Item 1 goes back to its agent: Why\.$/);
+});
+
+test("follow tells each event of a long run once, and its summary counts them all", async () => {
+  const ids = Array.from({ length: 900 }, (_, index) => `${index + 1}`);
+  const project = createProject({ items: ids.map((id) => item(id, { status: "done" })) });
+  const events = [started, ...ids.flatMap(landing), completed(ids.length)];
+  project.write(".rauf/events.ndjson", eventLog(START, events));
+  const { stdout } = await project.rauf("follow");
+  expect(stdout.match(/(?<=Item )\d+(?= started)/g)).toEqual(ids);
+  expect(stdout.match(/(?<=Item )\d+(?= completed)/g)).toEqual(ids);
+  expect(stdout).not.toContain("exited");
+  expect(stdout).toContain("The run landed 900 items");
+  expect(stdout).toContain("$900.00");
 });

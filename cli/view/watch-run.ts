@@ -1,11 +1,12 @@
 import type { LoopEvent } from "../../schemas/events.ts";
+import { BacklogStore } from "../../services/backlog/store.ts";
 import type { BacklogPaths } from "../../services/store/paths.ts";
-import { followEvents, lastRecord, readEvents, runnerOf } from "../../services/events/event-log.ts";
+import { followEvents, lastRecord, runnerOf } from "../../services/events/event-log.ts";
 import { followLines } from "../../services/events/follow-lines.ts";
 import { buildReport } from "../../services/report/report.ts";
-import { RunLog } from "../../services/events/run-log.ts";
+import { visitRun } from "../../services/events/read-run.ts";
 import type { Output } from "../terminal/output.ts";
-import { NARRATED_TYPES } from "./narration.ts";
+import { isNarrated } from "./narration.ts";
 import { summaryText } from "./report-text.ts";
 import { openRunView } from "./run-view.ts";
 
@@ -14,19 +15,19 @@ const RECENT_EVENTS = 2000;
 
 /** Shows a run from its start until it ends, or until nobody reads. */
 export async function watchRun(paths: BacklogPaths, out: Output, verbose = false): Promise<void> {
-  const view = await openRunView(paths, out, verbose);
+  const store = new BacklogStore(paths);
+  const view = await openRunView(paths, out, verbose, store);
   const sinceSeq = verbose
     ? 0
     : Math.max(0, (lastRecord(paths.eventsLog)?.seq ?? 0) - RECENT_EVENTS);
-  // Only a terminal has the panel, which follows each attempt.
-  const types = out.terminal ? RunLog.types : NARRATED_TYPES;
   const earlier: LoopEvent[] = [];
   try {
-    readEvents(paths.eventsLog, { types }, (event) => {
-      if (event.seq >= sinceSeq) return false;
-      earlier.push(event);
-      return true;
-    });
+    if (sinceSeq > 0) {
+      visitRun(paths.eventsLog, (event) => {
+        // Only a terminal has the panel, which follows each attempt.
+        if (event.seq < sinceSeq && (out.terminal || isNarrated(event))) earlier.push(event);
+      });
+    }
     view.show(earlier);
     const options = { sinceSeq, signal: out.closed, writer: runnerOf(paths) };
     for await (const { events } of followEvents(paths.eventsLog, options)) {
@@ -36,7 +37,7 @@ export async function watchRun(paths: BacklogPaths, out: Output, verbose = false
   } finally {
     view.close();
   }
-  await printSummary(paths, out);
+  await printSummary(paths, out, store);
 }
 
 /** The same for a program: each line as it stands in the log, whether or not this version knows its type. */
@@ -48,8 +49,12 @@ export async function streamRun(paths: BacklogPaths, out: Output): Promise<void>
   }
 }
 
-export async function printSummary(paths: BacklogPaths, out: Output): Promise<void> {
+export async function printSummary(
+  paths: BacklogPaths,
+  out: Output,
+  store?: BacklogStore,
+): Promise<void> {
   if (out.closed.aborted || out.quiet) return;
-  const report = await buildReport(paths, { lastRun: true });
+  const report = await buildReport(paths, { lastRun: true, store });
   out.say(`\n${summaryText(report, out.colors)}`);
 }

@@ -10,9 +10,9 @@ export interface Fold {
 }
 
 /** Gives a function that returns the fold of a log, and reads only what was added since its last call. */
-export function indexLog<F extends Fold>(file: string, create: () => F): () => F {
+export function indexLog<F extends Fold>(file: string, create: () => F) {
   let index: { runId?: string; fold: F; nextSeq: number } | undefined;
-  return () => {
+  return (visit?: (event: LoopEvent) => void): F => {
     const runId = firstRecord(file)?.timestamp;
     if (!index || index.runId !== runId) index = { runId, fold: create(), nextSeq: 0 };
     const { fold, nextSeq } = index;
@@ -20,7 +20,9 @@ export function indexLog<F extends Fold>(file: string, create: () => F): () => F
     if (end <= nextSeq) return fold;
     const sinceSeq = Math.max(nextSeq, end - (fold.window ?? end));
     readEvents(file, { sinceSeq, types: fold.types }, (event) => {
-      if (event.seq < end) fold.add(event);
+      if (event.seq >= end) return;
+      fold.add(event);
+      visit?.(event);
     });
     index.nextSeq = end;
     return fold;

@@ -11,10 +11,9 @@ const WAITS = /^(sleep|backoff)_start$/;
 /** One run, as its events tell it. The report, `status`, the terminal and the page all read this. */
 export class RunLog implements Fold {
   /** A few lines for each attempt. */
-  static readonly types = eventBodySchema.options
+  readonly types = eventBodySchema.options
     .map(({ shape }) => shape.type.value)
     .filter((type) => !BULK.test(type));
-  readonly types = RunLog.types;
   readonly name: string;
   started?: EventOf<"loop_started">;
   ending?: LoopEvent;
