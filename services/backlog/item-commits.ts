@@ -31,13 +31,15 @@ export async function readCommitsAndSquashes(
 ): Promise<ItemCommit[]> {
   if (!paths.checkout || items.length === 0) return [];
   const since = Math.min(firstCompletion(items) - DAY_MS, Date.now() - LEAST_HISTORY_MS);
-  const { stdout } = await tryGit(paths.checkout.top, [
+  const log = [
     ...["log", "--no-show-signature", "-z", "--reverse", "--date-order", "--format=%H %at %S%n%B"],
     ...["--basic-regexp", "--grep=^ *Rauf-Item: ", "--grep=^This reverts commit "],
     `--since=${new Date(since).toISOString()}`,
     ...revisions,
     "--",
-  ]);
+  ];
+  // Into a pipe, git would otherwise write each commit by itself.
+  const { stdout } = await tryGit(paths.checkout.top, log, { env: { GIT_FLUSH: "0" } });
   const commits = fieldsOf(stdout).map((entry): LoggedCommit => {
     const [, sha = "", seconds, source = "", message = ""] =
       /^(\S+) (\d*) (.*)\n([^]*)/.exec(entry) ?? [];

@@ -37,12 +37,15 @@ export async function buildReport(
   paths: BacklogPaths,
   { lastRun, everyItem, base, store = new BacklogStore(paths) }: ReportOptions = {},
 ): Promise<Report> {
-  const { status, verdicts, commits: known, read } = await branchStatus(store);
+  const [start, { status, verdicts, commits: known, read }] = await Promise.all([
+    everyItem ? undefined : paths.checkout && branchStart(paths.checkout, base),
+    branchStatus(store),
+  ]);
   const backlog = read();
   const standings = explainUnfinished(paths, backlog.items, status.elsewhere);
   const [parked, isFromBefore] = await Promise.all([
     standings.size > 0 ? listParked(paths) : [],
-    everyItem ? () => false : fromBeforeTest(paths, backlog.items, base),
+    fromBeforeTest(paths, backlog.items, start),
   ]);
   const here = everyItem ? backlog.items : withoutElsewhere(backlog.items, verdicts);
   const items = here.filter((item) => item.status !== "done" || !isFromBefore(item));
@@ -93,8 +96,11 @@ export async function buildReport(
 }
 
 /** Gives a test of whether an item was done before the checkout's branch left its base. */
-async function fromBeforeTest(paths: BacklogPaths, items: Item[], base?: string) {
-  const start = paths.checkout && (await branchStart(paths.checkout, base));
+async function fromBeforeTest(
+  paths: BacklogPaths,
+  items: Item[],
+  start?: { commit: string; time: number },
+) {
   const since = start ? await readItemCommits(paths, items, [`${start.commit}..HEAD`]) : [];
   const landedSince = new Set(since.map(({ itemId }) => itemId));
   return ({ id, completedAt }: Pick<Item, "id" | "completedAt">) =>
