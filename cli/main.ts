@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-// Node parses a whole bundle before it runs any of it. Scripts poll `status`, so that has a small one.
-if (process.argv[2] === "status") require("./status.js");
+// Node parses a whole bundle before it runs any of it. The verbs that show a run have a small one.
+if (/^(status|follow|report|version)$/.test(process.argv[2] ?? "")) require("./status.js");
 else require("./commands.js");

@@ -1,7 +1,6 @@
 import yargs, { type Arguments, type Argv } from "yargs";
-import { Parser } from "yargs/helpers";
 import { RaufError } from "../../schemas/error.ts";
-import { type Command, flagsOf, GLOBAL_FLAGS, positionalsOf } from "./command.ts";
+import { type Command, positionalsOf } from "./command.ts";
 import { declareCommand, declareGlobals } from "./declare.ts";
 import { isSpeltLikeFlag, markText, unmarkText } from "./literal-text.ts";
 import { readPositionals } from "./positionals.ts";
@@ -30,10 +29,8 @@ export function parseCommandLine(words: string[], program: Program) {
         builder: (inner) => declareCommand(inner, command).fail(refusal(name)),
         handler(argv) {
           asked.push({ command, args: readArguments(command, argv) });
-          // yargs now lays out the command's help, which nobody has asked for.
-          for (const key of Object.keys({ ...GLOBAL_FLAGS, ...flagsOf(command) }))
-            parser.hide(Parser.decamelize(key));
-          parser.wrap(null);
+          // Or yargs would now lay out the command's help, which nobody has asked for.
+          throw new Error("The command line is read.");
         },
       });
     }
@@ -44,8 +41,12 @@ export function parseCommandLine(words: string[], program: Program) {
   const [first = "help", ...rest] = words;
   const line = [first === "help" ? "--help" : first, ...rest].map(markText);
   parser.wrap(Math.min(process.stdout.columns || 100, 120));
-  const argv = parser.parseSync(line);
-  if (asked.length === 0 && !argv.getYargsCompletions) assertKnown("", argv, program.commands);
+  try {
+    const argv = parser.parseSync(line);
+    if (!argv.getYargsCompletions) assertKnown("", argv, program.commands);
+  } catch (error) {
+    if (asked.length === 0) throw error;
+  }
   return asked[0];
 }
 
