@@ -25,7 +25,7 @@ export interface AgentCheck extends Abilities {
 export async function checkAgent(agent: Agent, cwd: string): Promise<AgentCheck> {
   const { library, install, reportsCost, costCaveat, reportsTokens, hasEffort } = agent.adapter;
   const missing = library
-    ? !findLibrary(library, cwd) && `The package ${library} was not found. ${install}`
+    ? !findLibrary(library, { folder: cwd }) && `The package ${library} was not found. ${install}`
     : missingProgram(agent, cwd);
   const problem = canListProcesses() ? missing : NO_PROCESS_LIST;
   const account = problem ? { problem } : await accountOf(agent, cwd);

@@ -37,7 +37,7 @@ export function querySdk({
   executable,
   onStderr,
 }: SdkRequest): AsyncIterable<unknown> {
-  const file = findLibrary(SDK_PACKAGE, process.cwd());
+  const file = findLibrary(SDK_PACKAGE, { folder: process.cwd() });
   if (!file || !process.env.ANTHROPIC_API_KEY) {
     const fault = file
       ? `There is no API key. ${claudeSdk.login}`

@@ -2,7 +2,6 @@ import { describeFailure } from "../../machines/item/failure.ts";
 import type { Backlog, Item } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
 import { settleTemplate } from "../attempt/message-style.ts";
-import { siteOf, usersSecrets } from "../attempt/site.ts";
 import { verifyCommit } from "../attempt/verify-commit.ts";
 import { withTrailers } from "../backlog/trailers.ts";
 import { tryGit } from "../git/git.ts";
@@ -10,15 +9,14 @@ import { statusOf } from "../git/status.ts";
 import { setRef } from "../git/trees.ts";
 import { revertMessage } from "../landing/commit-message.ts";
 import { landCommit } from "../landing/land-commit.ts";
-import { notReady, requireCheckout } from "../landing/readiness.ts";
-import { resolveOptions } from "../run/options.ts";
+import { notReady } from "../landing/readiness.ts";
 import { ownPaths } from "../store/own-paths.ts";
 import { newWorkRef } from "../store/parked.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { rejectedRefOf } from "../store/rejected.ts";
-import { requireMarker } from "../store/settings.ts";
 import { formatJson } from "../system/json-file.ts";
 import { verifyWorkspace } from "../workspace/pool.ts";
+import { openSite } from "./open-site.ts";
 import { revertAside } from "./revert-tree.ts";
 
 interface Revert {
@@ -32,10 +30,7 @@ interface Revert {
 /** Verifies a revert and lands it. The landing's record stays until the caller removes it. */
 export async function landRevert(paths: BacklogPaths, { item, commits, rejected, reason }: Revert) {
   const { id: itemId, title } = item;
-  const marker = requireMarker(paths);
-  const options = resolveOptions(marker, {}, []);
-  const secrets = await usersSecrets(requireCheckout(paths));
-  const site = siteOf(paths, marker, options, { secrets });
+  const { site, options } = await openSite(paths);
   const { top } = site.checkout;
   const { head: onto = "", branch = "" } = await statusOf(top);
   const isIgnored = (await tryGit(top, ["check-ignore", "--quiet", "--", ownPaths(paths).backlog]))

@@ -23,7 +23,8 @@ const NAMES = "@temporalio/activity @temporalio/client @temporalio/envconfig @te
 export function loadSdk<Name extends keyof Packages>(name: Name, cwd: string): Packages[Name] {
   const library = `@temporalio/${name}`;
   // The project comes last, since it may use an older version itself.
-  const file = findLibrary(library, packagesFolder()) ?? findLibrary(library, cwd);
+  const file =
+    findLibrary(library, { folder: packagesFolder() }) ?? findLibrary(library, { folder: cwd });
   if (file) return z.custom<Packages[Name]>().parse(createRequire(file)(file));
   throw new RaufError(
     "USAGE_ERROR",

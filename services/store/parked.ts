@@ -63,13 +63,23 @@ export async function retireWork(
 ): Promise<void> {
   const parked = listed ?? (await listParked(paths, item.id));
   const work = workOf(item, parked);
-  const used = work ? [work.ref, ...work.earlier] : [];
-  const unused = numberedWorkOf(item, parked).filter(({ ref }) => !used.includes(ref));
-  for (const { commit } of [...unused, ...(work && !landed ? [work] : [])]) {
-    await setCommitAside(paths, item.id, commit);
-  }
-  const refs = [...used, ...unused.map(({ ref }) => ref)];
+  await setOlderWorkAside(paths, item, parked);
+  if (!work) return;
+  if (!landed) await setCommitAside(paths, item.id, work.commit);
+  const refs = [work.ref, ...work.earlier];
   await deleteRefs(paths.projectPath, [...refs, ...refs.map((ref) => queuedRefOf({ ref }))]);
+}
+
+/** Of an item's numbered refs, only those stay that its newest work continues. */
+export async function setOlderWorkAside(paths: BacklogPaths, item: Item, parked: Work[]) {
+  const work = workOf(item, parked);
+  const used = work ? [work.ref, ...work.earlier] : [];
+  const older = numberedWorkOf(item, parked).filter(({ ref }) => !used.includes(ref));
+  for (const { commit } of older) await setCommitAside(paths, item.id, commit);
+  await deleteRefs(
+    paths.projectPath,
+    older.map(({ ref }) => ref),
+  );
 }
 
 export function wordingOf(item: Item): Work["wording"] {
@@ -91,7 +101,10 @@ export function hasSameWording(work: Work, item: Item): boolean {
   return work.wording[2] === wordingOf(item)[2];
 }
 
-/** Format version 1 numbered an item's refs, and knew them as its own by its title or description. */
+/**
+ * Format version 1 numbered an item's refs, and knew them as its own by its title or description.
+ * `report`, `diff` and `backlog delete` meet them before any run has upgraded the project.
+ */
 function numberedWorkOf(item: Item, parked: Work[]): Work[] {
   const [title, description] = wordingOf(item);
   return parked.filter(

@@ -35,20 +35,7 @@ export async function bringSubmodules(files: FileTree): Promise<string[]> {
     if (!gitDir || !isOwnRepository(gitDir, files)) continue;
     if (!(await hasCommit(submodule))) {
       writeSettings(gitDir, submodule, gitSettings);
-      const fetch = [
-        "fetch",
-        "--quiet",
-        "--no-tags",
-        "--no-write-fetch-head",
-        "--no-recurse-submodules",
-        "--no-auto-gc",
-      ];
-      await tryGit(checkout.top, [
-        ...NO_HOOKS,
-        ...fetch,
-        gitDir,
-        `+HEAD:refs/rauf/submodules/${commit}`,
-      ]);
+      await tryGit(checkout.top, fetchOf(gitDir, commit, "HEAD"));
     }
     if (!(await hasCommit(submodule))) {
       problems.push(
@@ -61,6 +48,15 @@ export async function bringSubmodules(files: FileTree): Promise<string[]> {
     }
   }
   return problems;
+}
+
+/** The git command that brings a submodule's commit, which is `revision` there, under a ref. */
+export function fetchOf(repository: string, commit: string, revision = commit): string[] {
+  return [
+    ...[...NO_HOOKS, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head"],
+    ...["--no-recurse-submodules", "--no-auto-gc"],
+    ...[repository, `+${revision}:refs/rauf/submodules/${commit}`],
+  ];
 }
 
 async function listed(files: FileTree): Promise<Submodule[]> {

@@ -1,9 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { fieldsOf, git, tryGit } from "../../git/git.ts";
-import { NO_HOOKS } from "../../git/trees.ts";
-
-const FETCH = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
+import { fetchOf } from "../../workspace/submodules.ts";
 
 /**
  * A commit that was made in a worktree's submodule exists nowhere else, and an item's work or its
@@ -20,7 +18,7 @@ export async function keepSubmoduleCommits(top: string, worktree: string): Promi
     const { stdout } = await tryGit(copy, ["rev-list", "--walk-reflogs", "HEAD"]);
     for (const commit of new Set(stdout.match(/\w+/g))) {
       if ((await tryGit(keeper, ["cat-file", "-e", commit])).ok) continue;
-      await git(keeper, [...NO_HOOKS, ...FETCH, copy, `${commit}:refs/rauf/submodules/${commit}`]);
+      await git(keeper, fetchOf(copy, commit));
     }
     await keepSubmoduleCommits(keeper, copy);
   }

@@ -5,7 +5,7 @@ import type { Work } from "../../../schemas/work.ts";
 import { siteOf } from "../../attempt/site.ts";
 import { BacklogStore } from "../../backlog/store.ts";
 import type { Checkout } from "../../git/checkout.ts";
-import { listParked, retireWork, workOf } from "../../store/parked.ts";
+import { listParked, setOlderWorkAside, workOf } from "../../store/parked.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
 import { requireMarker } from "../../store/settings.ts";
 import { appendLogLine } from "../../store/text-log.ts";
@@ -54,7 +54,9 @@ export async function upgradeRun(paths: BacklogPaths, checkout: Checkout) {
     parked = await listParked(paths);
     for (const work of unnamedWork(store, parked)) await adoptParked(scope, work);
   }
-  await setOlderWorkAside(store, parked);
+  // A landing removes only the refs that its work continues.
+  for (const item of parked.length > 0 ? store.read().items : [])
+    if (workOf(item, parked)) await setOlderWorkAside(paths, item, parked);
   for (const leftover of [slots, scratch, ...backlogFilesOfFormat1(paths).all]) remove(leftover);
   return { notices, landed };
 }
@@ -65,16 +67,4 @@ function unnamedWork(store: BacklogStore, parked: Work[]): Work[] {
   return items
     .filter(({ status, parkedWork }) => status !== "done" && parkedWork === undefined)
     .flatMap((item) => workOf(item, parked) ?? []);
-}
-
-/** Release 1.0 numbered an item's refs. A landing removes only those that its work continues. */
-async function setOlderWorkAside(store: BacklogStore, parked: Work[]): Promise<void> {
-  const numbered = parked.filter(({ ref }) => /\/\d+$/.test(ref));
-  for (const item of numbered.length > 0 ? store.read().items : []) {
-    const work = workOf(item, parked);
-    const used = [item.parkedWork, work?.ref, ...(work?.earlier ?? [])];
-    const older = numbered.filter(({ itemId, ref }) => itemId === item.id && !used.includes(ref));
-    if (work && older.length > 0)
-      await retireWork(store.paths, item, { landed: false, parked: older });
-  }
 }

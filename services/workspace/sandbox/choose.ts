@@ -1,4 +1,3 @@
-import path from "node:path";
 import { RaufError } from "../../../schemas/error.ts";
 import type { SandboxMode } from "../../../schemas/sandbox.ts";
 import { findLibrary } from "../../agent/library.ts";
@@ -57,7 +56,7 @@ function onMacOs(mode: SandboxMode): Sandbox {
 function findRuntime(): Runtime | undefined {
   // In the self-contained binary, this process is not Node.
   const node = process.versions.bun ? findProgram("node") : process.execPath;
-  const entry = node && findLibrary(RUNTIME_PACKAGE, path.join(node, "../../lib"));
+  const entry = node && findLibrary(RUNTIME_PACKAGE, { node });
   return node && entry ? { node, entry } : undefined;
 }
 
