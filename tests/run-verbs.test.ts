@@ -160,16 +160,19 @@ test("a detached run that fails as it opens says so, instead of that it has star
   expect([code, stderr]).toEqual([1, expect.stringContaining("No branches today")]);
 });
 
-test("resume waits for a run that is stopping, and then continues it", async () => {
-  const project = createProject({ items: two, agent: WAITS });
-  project.start(["loop", "run"]);
-  await project.marked("working-001");
-  await project.rauf("loop", "stop");
-  const resume = project.start(["resume"]);
-  await until(() => resume.output.stderr.includes("The loop is stopping"));
-  project.mark("go");
-  expect([(await resume.finished).code, project.landed()]).toEqual([0, ["001", "002"]]);
-});
+test.for(["resume", "resume --detached --follow"])(
+  "%s waits for a run that is stopping, and then continues it",
+  async (command) => {
+    const project = createProject({ items: two, agent: WAITS });
+    project.start(["loop", "run"]);
+    await project.marked("working-001");
+    await project.rauf("loop", "stop");
+    const resume = project.start(command.split(" "));
+    await until(() => resume.output.stderr.includes("is resumed once its running items"));
+    project.mark("go");
+    expect([(await resume.finished).code, project.landed()]).toEqual([0, ["001", "002"]]);
+  },
+);
 
 test("an answer for an item behind a blocked one ends as blocked, not as awaiting a human", async () => {
   const project = createProject({

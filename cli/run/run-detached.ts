@@ -1,4 +1,5 @@
 import { type DetachedRequest, startDetached } from "../../services/run/start-detached.ts";
+import { waitForStoppingRun } from "../../services/run/start/take-over.ts";
 import { deriveStatus } from "../../services/report/derive-status.ts";
 import { exitCodeOf } from "../../services/report/exit-code.ts";
 import { commandFor } from "../../services/store/paths.ts";
@@ -14,6 +15,8 @@ export async function runDetached(
   { ndjson, follow }: { ndjson: boolean; follow: boolean },
 ): Promise<number> {
   const { paths } = request;
+  // Here the user hears of the wait, and Ctrl-C leaves no process behind.
+  await waitForStoppingRun(request, (text) => out.warn(text));
   const reply = await startDetached(request);
   if (!reply.started) return reportNotResumed(paths, reply, out, ndjson);
 

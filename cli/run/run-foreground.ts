@@ -1,11 +1,8 @@
-import { setTimeout as delay } from "node:timers/promises";
 import type { LoopEvent } from "../../schemas/events.ts";
 import { plain } from "../../schemas/text.ts";
 import { preparePublishing } from "../../services/forge/after-run.ts";
-import { isIn, readSavedRun } from "../../services/run/journal/state-file.ts";
-import { type BacklogPaths, commandFor } from "../../services/store/paths.ts";
-import { inspectLock } from "../../services/store/run-lock.ts";
 import type { RunRequest } from "../../services/run/run-request.ts";
+import { waitForStoppingRun } from "../../services/run/start/take-over.ts";
 import { deriveStatus } from "../../services/report/derive-status.ts";
 import { exitCodeOf } from "../../services/report/exit-code.ts";
 import { publishedText, surroundings } from "../commands/pr/pr-text.ts";
@@ -29,7 +26,8 @@ export async function runForeground(
   { ndjson = false, inspect, summary = true }: Presentation = {},
 ): Promise<number> {
   const { paths } = request;
-  if (request.verb === "resume") await outwaitStop(paths, out);
+  // Here Ctrl-C still ends the wait. Later it would be a cancel.
+  await waitForStoppingRun(request, (text) => out.warn(text));
   const publish = await preparePublishing(request, surroundings(out));
   const view = ndjson || out.json || out.quiet ? undefined : await openRunView(paths, out);
   const tell = (text: string) => (view ? view.tell(text) : out.warn(text));
@@ -61,17 +59,4 @@ export async function runForeground(
     exitCodeOf(status) ||
     Number(pullRequests?.some(({ outcome }) => outcome === "held_back") ?? false)
   );
-}
-
-/** A run that was stopped lets its items finish first, which can take as long as an attempt. */
-async function outwaitStop(paths: BacklogPaths, out: Output): Promise<void> {
-  const isFinishing = () => {
-    const saved = inspectLock(paths).alive ? readSavedRun(paths) : undefined;
-    return saved !== undefined && isIn(saved, "stopping.draining");
-  };
-  if (!isFinishing()) return;
-  out.warn(
-    `The loop is stopping, and is resumed once its running items have finished. End them now: ${commandFor(paths, "loop stop", "--now")}`,
-  );
-  while (isFinishing()) await delay(100);
 }

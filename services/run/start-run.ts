@@ -16,7 +16,7 @@ export async function startRun(request: RunRequest): Promise<RunHandle | NotResu
   const store = new BacklogStore(paths);
   // A crash of release 1.0 may have left the marker missing, until it has been put back.
   if (!store.isGuarded()) requireMarker(paths);
-  await waitForStoppingRun(paths);
+  await waitForStoppingRun(request);
   if (await resumeLiveLoop(request, store)) return { started: false, reason: "loop_is_live" };
 
   const takeover = await takeOver(store);

@@ -27,14 +27,15 @@ const CASES: Record<string, Case> = {
   "running.backing_off": { first: 'fail "API Error: 529 overloaded"' },
   sleeping_limit: { first: "limit five_hour 3600" },
   "reviewing.reading": { flags: ["--review"], refused: true },
-  // Its item outlasts the few seconds for which RESUME waits.
+  // Its item outlasts the five seconds after which any other verb gives up.
   stopping: {
-    refused: true,
-    first: WORKS,
+    first: "mark begun; await stopped; sleep 8",
     state: "running.working",
     async next(project) {
+      await project.marked("begun");
       project.start(["loop", "stop"]);
       await inState(project, "stopping.draining");
+      project.mark("stopped");
     },
   },
   crashed: {
@@ -78,8 +79,7 @@ async function outcome(name: string, by: "page" | "command") {
   const reply = await (server
     ? server.api("control", {}, { type: "RESUME" })
     : project.rauf("resume", "--detached", "--json"));
-  const { code: refusal, message = "" } = reply.json().error ?? {};
-  expect(message.startsWith("The loop is stopping")).toBe(name === "stopping");
+  const refusal = reply.json().error?.code;
   project.mark("go");
   await until(() => !project.exists(".rauf/.loop.lock"));
   const { status } = project.state();

@@ -18,6 +18,7 @@ import { type AttemptRecord, attemptRecords } from "../../store/attempt-record.t
 import { readLandingRecord } from "../../store/landing-record.ts";
 import { checkoutFiles } from "../../store/checkout-files.ts";
 import { slotRecords } from "../../store/format-1.ts";
+import type { RunRequest } from "../run-request.ts";
 import { withReviewDebt } from "../upgrade/review-debt.ts";
 import { upgradeRun } from "../upgrade/upgrade.ts";
 
@@ -62,8 +63,19 @@ export async function takeOver(store: BacklogStore): Promise<Takeover> {
   }
 }
 
-/** A supervisor may react to a run's last events before that run has let go of its lock. */
-export async function waitForStoppingRun(paths: BacklogPaths): Promise<void> {
+/**
+ * `resume` waits for the items of a stopped run, however long they take. Every verb waits a moment
+ * for its end, since a supervisor may react to a run's last events before the lock is free.
+ */
+export async function waitForStoppingRun(
+  { paths, verb }: Pick<RunRequest, "paths" | "verb">,
+  tell?: (text: string) => void,
+): Promise<void> {
+  const endNow = `End them now: ${commandFor(paths, "loop stop", "--now")}`;
+  if (verb === "resume" && isDraining(paths)) {
+    tell?.(`The loop is stopping, and is resumed once its running items have finished. ${endNow}`);
+    while (isDraining(paths)) await delay(100);
+  }
   const deadline = Date.now() + STOPPING_PATIENCE_MS;
   while (inspectLock(paths).alive) {
     const saved = readSavedRun(paths);
@@ -73,12 +85,17 @@ export async function waitForStoppingRun(paths: BacklogPaths): Promise<void> {
     if (Date.now() > deadline) {
       throw new RaufError(
         "LOCK_CONFLICT",
-        `The loop is stopping, once its running items have finished. Try again then.\nWatch it: ${commandFor(paths, "follow")}\nEnd them now: ${commandFor(paths, "loop stop", "--now")}`,
+        `The loop is stopping, once its running items have finished. Try again then.\nWatch it: ${commandFor(paths, "follow")}\n${endNow}`,
         { pid: inspectLock(paths).pid },
       );
     }
     await delay(20);
   }
+}
+
+function isDraining(paths: BacklogPaths): boolean {
+  const saved = inspectLock(paths).alive ? readSavedRun(paths) : undefined;
+  return saved !== undefined && isIn(saved, "stopping.draining");
 }
 
 function removeGitLocks({ top, gitDir, commonDir }: Checkout, since: number): void {
