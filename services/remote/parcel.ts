@@ -30,16 +30,23 @@ export function pushJob(repository: Repository, ticket: Ticket, signal: AbortSig
   return talk(repository, PUSH, [`${ticket.commit}:${refOf(ticket, ticket.commit)}`], signal);
 }
 
-/** The push holds only while the job is on the remote, so a late reply leaves no ref behind. */
+/**
+ * The push also moves the job's own ref on to the reply. A remote changes a ref only from the value
+ * that the pusher has seen, so of a reply and `removeParcels` at the same moment one fails. No ref is
+ * left behind either way.
+ */
 export async function pushReply(
   repository: Repository,
   ticket: Ticket,
   reply: object,
   commits: string[],
 ): Promise<string> {
-  const commit = await pack(repository.top, ticket.key, reply, commits);
-  const lease = `--force-with-lease=${refOf(ticket, ticket.commit)}:${ticket.commit}`;
-  const refspecs = [ticket.commit, commit].map((each) => `${each}:${refOf(ticket, each)}`);
+  const commit = await pack(repository.top, ticket.key, reply, [ticket.commit, ...commits]);
+  const jobRef = refOf(ticket, ticket.commit);
+  // An earlier worker may have replied, and died before Temporal knew. Without the ref the lease fails.
+  const [seen] = /^\w+/.exec(await talk(repository, ["ls-remote"], [jobRef])) ?? [ticket.commit];
+  const lease = `--force-with-lease=${jobRef}:${seen}`;
+  const refspecs = [jobRef, refOf(ticket, commit)].map((ref) => `${commit}:${ref}`);
   await talk(repository, [...PUSH, "--atomic", lease], refspecs);
   return commit;
 }
@@ -85,11 +92,12 @@ async function talk(
   command: string[],
   refspecs: string[],
   signal?: AbortSignal,
-): Promise<void> {
+): Promise<string> {
   const args = [...command, "--", remote, ...refspecs];
-  for (const pause of [...PAUSES_MS, undefined]) {
+  for (let tries = 0; ; tries++) {
+    const pause = PAUSES_MS[tries];
     const result = await tryGit(top, [...NO_HOOKS, ...args], { signal });
-    if (result.ok) return;
+    if (result.ok) return result.stdout;
     if (pause === undefined) {
       throw new RaufError(
         "GIT_FAILED",
