@@ -3,6 +3,7 @@ import { firstCompletion } from "../../schemas/item-facts.ts";
 import { fieldsOf, tryGit } from "../git/git.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { type ItemCommit, type LoggedCommit, withReverts } from "./landed/reverts.ts";
+import { unquotedFinder } from "./landed/unquoted.ts";
 
 const DAY_MS = 86_400_000;
 /** History is read back to the first done item, and at least this far. */
@@ -20,15 +21,18 @@ export async function findCommits(
 
 /** This backlog's commits among the revisions, oldest first, as far back as these items need. */
 export async function readItemCommits(paths: BacklogPaths, items: Item[], revisions?: string[]) {
-  return withoutSquashes(await readCommitsAndSquashes(paths, items, revisions));
+  return withoutSquashes(await withReverts(await readLog(paths, items, revisions), paths));
 }
 
 /** The same, and each squash merge that was ever reverted, once for each item in it. */
-export async function readCommitsAndSquashes(
-  paths: BacklogPaths,
-  items: Item[],
-  revisions = ["HEAD"],
-): Promise<ItemCommit[]> {
+export async function readCommitsAndSquashes(paths: BacklogPaths, items: Item[]) {
+  const commits = await readLog(paths, items);
+  const readOffBranch = () =>
+    readItemCommits(paths, items, ["--branches", "--remotes", "--reflog", "^HEAD"]);
+  return withReverts(commits, paths, unquotedFinder(paths, commits, readOffBranch));
+}
+
+async function readLog(paths: BacklogPaths, items: Item[], revisions = ["HEAD"]) {
   if (!paths.checkout || items.length === 0) return [];
   const since = Math.min(firstCompletion(items) - DAY_MS, Date.now() - LEAST_HISTORY_MS);
   const log = [
@@ -40,12 +44,11 @@ export async function readCommitsAndSquashes(
   ];
   // Into a pipe, git would otherwise write each commit by itself.
   const { stdout } = await tryGit(paths.checkout.top, log, { env: { GIT_FLUSH: "0" } });
-  const commits = fieldsOf(stdout).map((entry): LoggedCommit => {
+  return fieldsOf(stdout).map((entry): LoggedCommit => {
     const [, sha = "", seconds, source = "", message = ""] =
       /^(\S+) (\d*) (.*)\n([^]*)/.exec(entry) ?? [];
     return { sha, time: Number(seconds) * 1000, source, message };
   });
-  return withReverts(commits, paths, paths.checkout.top);
 }
 
 export function withoutSquashes(commits: ItemCommit[]): ItemCommit[] {

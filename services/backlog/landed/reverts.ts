@@ -1,8 +1,6 @@
-import type { Item } from "../../../schemas/backlog.ts";
 import { tryGit } from "../../git/git.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
 import { itemIdIn } from "../trailers.ts";
-import { reopenedBy } from "./committed-backlog.ts";
 
 /** For a merge, git also names the parent whose side stays. */
 const REVERTS =
@@ -32,16 +30,18 @@ interface Step {
   undoes: boolean;
 }
 
+/** Gives the items' commits that a revert takes back, if the commit that it names says nothing of them. */
+export type FindUnquoted = (sha: string, revert: LoggedCommit) => Promise<ItemCommit[]>;
+
 /** The commits of a backlog's items among these, oldest first, each with the revert that holds now. */
-export async function withReverts(commits: LoggedCommit[], paths: BacklogPaths, top: string) {
-  const backlog = paths.name;
+export async function withReverts(
+  commits: LoggedCommit[],
+  { name: backlog, projectPath }: BacklogPaths,
+  findUnquoted?: FindUnquoted,
+) {
   const steps: Step[] = [];
   const all: ItemCommit[] = [];
   const everReverted = new Set<ItemCommit>();
-  const reopened = reopenedBy(
-    paths,
-    commits.flatMap(({ sha, message }) => (isRevert(message) ? sha : [])),
-  );
   for (const commit of commits) {
     const { message } = commit;
     const isSquash = (message.match(/^Rauf-Item: /gm) ?? []).length > 1;
@@ -53,11 +53,10 @@ export async function withReverts(commits: LoggedCommit[], paths: BacklogPaths, 
     }
     for (const [, sha = "", mainline] of message.matchAll(REVERTS)) {
       const step = mainline
-        ? await merged(top, `${mainline}..${sha}`, all)
+        ? await merged(projectPath, `${mainline}..${sha}`, all)
         : revertedStep(steps, sha, message, backlog);
       const undoes = step?.undoes ?? false;
-      const landings =
-        step?.landings ?? (await reopened(commit.sha)).map((item) => unquoted(item, sha, commit));
+      const landings = step?.landings ?? (await findUnquoted?.(sha, commit)) ?? [];
       if (!step) all.push(...landings);
       for (const landing of landings) {
         landing.revertedBy = undoes ? undefined : commit;
@@ -71,6 +70,10 @@ export async function withReverts(commits: LoggedCommit[], paths: BacklogPaths, 
 
 export function isRevert(message: string): boolean {
   return message.search(REVERTS) >= 0;
+}
+
+export function revertedShas(message: string): string[] {
+  return [...message.matchAll(REVERTS)].map(([, sha = ""]) => sha);
 }
 
 /** A squash merge quotes the messages of all that it merged, and git's own indents them. */
@@ -102,18 +105,8 @@ function revertedStep(steps: Step[], sha: string, message: string, backlog: stri
   );
 }
 
-/** Gitea's squash merge quotes no message. Only the backlog, which its revert takes back, tells its items. */
-function unquoted(
-  { id, title, completedAt }: Item,
-  sha: string,
-  { source }: LoggedCommit,
-): ItemCommit {
-  const time = Date.parse(completedAt ?? "");
-  return { sha, time, source, message: title, itemId: id, isSquash: true };
-}
-
-async function merged(top: string, range: string, all: ItemCommit[]) {
-  const shas = new Set((await tryGit(top, ["rev-list", range, "--"])).stdout.split("\n"));
+async function merged(directory: string, range: string, all: ItemCommit[]) {
+  const shas = new Set((await tryGit(directory, ["rev-list", range, "--"])).stdout.split("\n"));
   const landings = all.filter(({ sha, revertedBy }) => shas.has(sha) && !revertedBy);
   return { landings, undoes: false };
 }

@@ -76,6 +76,63 @@ test("a reverted squash that quotes no message is known by the backlog that it t
   expect(await verdicts()).toEqual([]);
 });
 
+/** As after `install --local`. `night` lands items on a branch, which is squashed as Gitea does and deleted. */
+function withoutCommittedBacklog() {
+  const project = createProject();
+  const { git, write, commitAll } = project;
+  git("rm", "--quiet", "-r", "--cached", ".rauf");
+  write(".git/info/exclude", ".rauf/");
+  commitAll("Keep rauf out");
+  const items: any[] = [];
+  function night(edits: Record<string, Record<string, string | null>>) {
+    git("switch", "--quiet", "--create", "rauf/night");
+    for (const [id, files] of Object.entries(edits)) {
+      for (const [file, text] of Object.entries(files)) {
+        if (text === null) git("rm", "--quiet", file);
+        else write(file, text);
+      }
+      commitAll(`Item ${id}\n\n${trailersOf({ backlog: ".rauf", itemId: id, runId: "1" })}`);
+      items.push(item(id, { status: "done", completedAt: git("log", "-1", "--format=%aI") }));
+    }
+    git("switch", "--quiet", "main");
+  }
+  function squash() {
+    git("merge", "--squash", "rauf/night");
+    commitAll("The night (#1)");
+    git("branch", "-D", "rauf/night");
+  }
+  const verdicts = async (among = items) =>
+    (await askGit(resolvePaths(project.dir), among)).map(
+      ({ item: { id }, kind }) => `${id} ${kind}`,
+    );
+  return { ...project, items, night, squash, verdicts };
+}
+
+test("without a committed backlog, a reverted squash that quotes no message is known by its files", async () => {
+  const { git, items, night, squash, verdicts } = withoutCommittedBacklog();
+  night({ "001": { shared: "1" } });
+  squash();
+  night({ "002": { shared: "2", draft: "2" }, "003": { shared: "3", draft: null } });
+  squash();
+  expect(await verdicts()).toEqual([]);
+  git("revert", "--no-edit", "HEAD");
+  expect(await verdicts()).toEqual(["002 reverted", "003 reverted"]);
+
+  git("revert", "--no-edit", "HEAD");
+  const rejected = [items[0], ...items.slice(1).map((one) => asRejected(one, "Reverted"))];
+  expect(await verdicts(rejected)).toEqual(["002 restored", "003 restored"]);
+});
+
+test("the revert of a commit that has only a part of an item's change rejects nothing", async () => {
+  const { git, write, commitAll, night, verdicts } = withoutCommittedBacklog();
+  night({ "001": { same: "1", more: "1" } });
+  write("same", "1");
+  commitAll("By hand");
+  git("revert", "--no-edit", "HEAD");
+  git("commit", "--allow-empty", "--message", `Undo\n\nThis reverts commit ${"a".repeat(40)}.`);
+  expect(await verdicts()).toEqual(["001 elsewhere"]);
+});
+
 test("commits are found whatever kind of pattern the user's git greps for", async () => {
   const { git, verdicts } = afterNight();
   git("config", "grep.patternType", "fixed");
