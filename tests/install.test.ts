@@ -15,8 +15,8 @@ test("in a new repository, install, add and run need no step between", async () 
   const sandbox = sandboxWithAgent();
   expect((await sandbox.rauf("install", ".")).stderr).toMatch(/no verify command/);
   await sandbox.rauf("backlog", "add", ".", "--title", "First");
-  expect((await sandbox.rauf("loop", "run", ".")).code).toBe(0);
-  expect(sandbox.git("log", "--format=%s")).toContain("[rauf] 001: First");
+  expect(await sandbox.rauf("loop", "run", ".")).toMatchObject({ code: 0, stderr: "" });
+  expect(sandbox.git("log", "--format=%s")).toMatch(/^\[rauf\] 001: First\nrauf: [^\n]+$/);
   expect(sandbox.git("status", "--porcelain")).toBe("");
 });
 

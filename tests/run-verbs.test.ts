@@ -69,12 +69,15 @@ test("one Ctrl-C lets the item finish and says what a second does, which parks i
   const first = await interrupt(["loop", "run", "--json"], "001");
   project.setAgent(WAITS.replace("await go", "await never"));
   project.mark("go");
-  expect((await first.finished).json()).toMatchObject({ completedCount: 1, cancelled: true });
+  const { code: firstCode, json } = await first.finished;
+  expect([firstCode, json()]).toEqual([0, { completedCount: 1, blockedCount: 0, cancelled: true }]);
 
   const second = await interrupt(["resume"], "002");
   second.child.kill("SIGINT");
   const { code, stdout } = await second.finished;
   expect([code, project.statuses()]).toEqual([0, { "001": "done", "002": "pending" }]);
+  expect([project.isRunning("working-002"), project.isClean()]).toEqual([false, true]);
+  expect(project.git("show", `${project.refs()[0]}:002.txt`)).toBe("edit");
   expect(stdout).toMatch(
     /Paused · 1 of 2 items done[^]*Its edits: git show[^]*Continue: rauf resume/,
   );

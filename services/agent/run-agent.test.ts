@@ -1,7 +1,7 @@
 import { rmSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { printing, scriptedAgent } from "../../tests/support/agent.ts";
-import { shortenExitGrace } from "../../tests/agents/exit-grace.ts";
+import { shortenExitGrace } from "../../tests/support/exit-grace.ts";
 import { until } from "../../tests/support/project.ts";
 import { processTable } from "../process/process-table.ts";
 import { resolvePaths } from "../store/paths.ts";

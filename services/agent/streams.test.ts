@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { printing, replaying, scriptedAgent } from "../../tests/support/agent.ts";
-import { shortenExitGrace } from "../../tests/agents/exit-grace.ts";
+import { shortenExitGrace } from "../../tests/support/exit-grace.ts";
 import { until } from "../../tests/support/project.ts";
 
 const says = (text: string, fields = {}) => ({

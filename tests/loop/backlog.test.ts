@@ -1,34 +1,33 @@
 import { expect, test } from "vitest";
 import { createProject, finding, item, until } from "../support/project.ts";
 
-const sabotage = {
-  "deletes .rauf": "rm -rf .rauf .rauf.json",
-  "cleans the tree": "git clean -qfdx; git stash -q",
-  "truncates the backlog": ": > .rauf/backlog.json",
-  "marks every item done":
-    "sed -i.x s/pending/done/ .rauf/backlog.json; rm .rauf/*.x; git commit -qam x",
-  "turns verify off": "sed -i.x s/verify/note/ .rauf.json; rm .rauf.json.x",
+/** What the agent of each item does to rauf's files. */
+const SABOTAGE = {
+  deletes: "rm -rf .rauf .rauf.json",
+  cleans: "git clean -qfdx; git stash -q",
+  truncates: ": > .rauf/backlog.json",
+  "marks-all-done": "sed -i.x s/pending/done/ .rauf/backlog.json; rm .rauf/*.x; git commit -qam x",
+  "turns-verify-off": "sed -i.x s/verify/note/ .rauf.json; rm .rauf.json.x",
 };
 
-test.for(Object.entries(sabotage))(
-  "an agent that %s changes only its own item's status",
-  async ([, script]) => {
-    const project = createProject({
-      items: [item("1"), item("2")],
-      agent: `${script}; touch work; echo RAUF_DONE`,
-    });
-    const marker = project.read(".rauf.json");
-    expect((await project.run("--iterations", "1")).code).toBe(4);
-    expect(project.statuses()).toEqual({ 1: "done", 2: "pending" });
-    expect([project.read(".rauf.json"), project.read(".rauf/progress.md")]).toEqual([
-      marker,
-      "# Progress\n",
-    ]);
-    expect([project.filesOf("1"), project.isClean()]).toEqual([["work"], true]);
-    const events = project.events();
-    expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index));
-  },
-);
+test("whatever an agent does to rauf's files, it changes only its own item's status", async () => {
+  const ids = Object.keys(SABOTAGE);
+  const cases = Object.entries(SABOTAGE).map(([id, script]) => `${id}) ${script} ;;`);
+  const project = createProject({
+    items: [...ids.map((id) => item(id)), item("last", { priority: 3 })],
+    agent: `case $ID in ${cases.join("\n")} esac; touch "$ID"; echo RAUF_DONE`,
+  });
+  const marker = project.read(".rauf.json");
+  expect((await project.run("--iterations", `${ids.length}`)).code).toBe(4);
+  expect(Object.values(project.statuses())).toEqual([...ids.map(() => "done"), "pending"]);
+  expect([project.read(".rauf.json"), project.read(".rauf/progress.md")]).toEqual([
+    marker,
+    "# Progress\n",
+  ]);
+  expect([ids.map(project.filesOf), project.isClean()]).toEqual([ids.map((id) => [id]), true]);
+  const events = project.events();
+  expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index));
+});
 
 test("a backlog in an ignored folder works as usual", async () => {
   const project = createProject({

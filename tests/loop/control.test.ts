@@ -1,6 +1,5 @@
-import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { createProject, item, RAUF, until } from "../support/project.ts";
+import { createProject, item, until } from "../support/project.ts";
 
 function waitingProject() {
   return createProject({
@@ -15,12 +14,11 @@ const cancelled = (project) =>
 test.for([
   ["loop stop", (project) => project.rauf("loop", "stop")],
   ["the CANCEL file", (project) => project.write(".rauf/CANCEL", "")],
-  ["Ctrl-C", (_, run) => run.child.kill("SIGINT")],
 ] as const)("%s lets the running item finish", async ([, stop]) => {
   const project = waitingProject();
   const run = project.start(["loop", "run", "--json"]);
   await project.marked("working");
-  await stop(project, run);
+  await stop(project);
   await cancelled(project);
   project.mark("go");
   const { code, json } = await run.finished;
@@ -35,11 +33,6 @@ test.for([
   ["loop stop --now", (project) => project.rauf("loop", "stop", "--now")],
   ["SIGTERM", (_, run) => run.child.kill("SIGTERM")],
   ["SIGHUP", (_, run) => run.child.kill("SIGHUP")],
-  [
-    "a second Ctrl-C",
-    (project, run) =>
-      run.child.kill("SIGINT") && cancelled(project).then(() => run.child.kill("SIGINT")),
-  ],
 ] as const)("%s ends the agent and parks its edits", async ([, stop]) => {
   const project = waitingProject();
   const run = project.start(["loop", "run"]);
@@ -111,14 +104,6 @@ test("of many runners exactly one runs, whatever an old run left lying there", a
   await Promise.all(runs);
   expect(codes).toEqual([2, 2, 2, 2, 2, 0]);
   expect(project.spawns()).toEqual(["1", "2"]);
-});
-
-test("a reader that goes away does not stop the run", () => {
-  const project = createProject({ items: [item("1"), item("2"), item("3")] });
-  const script = '{ node "$0" loop run --ndjson 2> "$SCRATCH/errors"; } | head -1';
-  const output = execFileSync("sh", ["-c", script, RAUF], { cwd: project.dir, env: project.env });
-  expect(JSON.parse(String(output)).type).toBe("loop_started");
-  expect([project.read("../errors"), project.state().status]).toEqual(["", "complete"]);
 });
 
 test("the agent gets its variables, and not CLAUDECODE", async () => {

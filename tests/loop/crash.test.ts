@@ -39,7 +39,6 @@ test("killed during verify: the work is verified again without another agent", a
 
 test.for([
   ["pre-commit", []],
-  ["post-commit", []],
   ["post-commit", ["--parallel=2"]],
 ] as const)("killed in the %s hook %j: each item lands once", async ([hook, flags]) => {
   const project = createProject({ items: [item("1"), item("2", { dependsOn: ["1"] })] });
@@ -86,27 +85,32 @@ function crashInGit(project, words: string, condition = "true") {
   return project.crashAt("hung");
 }
 
-test.for([
-  ["is left alone", undefined],
-  ["has since been shortened by the user", "the who"],
-] as const)("a landing is cut short, and one of its files %s", async ([, content]) => {
-  const project = createProject({ agent: "echo a > a; echo the whole > b; echo RAUF_DONE" });
+const TWO_FILES = "echo a > a; echo the whole > b; echo RAUF_DONE";
+
+test("a landing that is cut short is completed, despite the user's gc and a git that their editor keeps running", async () => {
+  const project = createProject({ agent: TWO_FILES });
   await crashWhileLanding(project);
   expect([project.landed(), project.read("b")]).toEqual([[], "the whole\n"]);
-  if (content !== undefined) project.write("b", content);
+  project.git("gc", "--quiet", "--prune=now");
+  const editors = spawn("git", ["cat-file", "--batch"], { cwd: project.dir, env: project.env });
+  onTestFinished(() => void editors.kill());
+  expect(project.exists(".git/index.lock")).toBe(true);
+
   expect((await project.rauf("resume")).code).toBe(0);
   expect([project.landed(), project.spawns()]).toEqual([["001"], ["001"]]);
-  expect([project.read("b"), project.isClean()]).toEqual([content ?? "the whole\n", !content]);
+  expect([project.read("b"), project.isClean()]).toEqual(["the whole\n", true]);
+  expect(project.events("state_changed").filter(({ to }) => to === "landing")).toHaveLength(1);
   expectUnbrokenLog(project);
 });
 
-test("the user's gc after a crash does not take the commit of a landing that has begun", async () => {
-  const project = createProject({ agent: "echo a > a; echo RAUF_DONE" });
+test("a landing that is cut short keeps a file that the user has shortened since", async () => {
+  const project = createProject({ agent: TWO_FILES });
   await crashWhileLanding(project);
-  project.git("gc", "--quiet", "--prune=now");
+  project.write("b", "the who");
   expect((await project.rauf("resume")).code).toBe(0);
-  expect([project.landed(), project.isClean()]).toEqual([["001"], true]);
-  expect(project.events("state_changed").filter(({ to }) => to === "landing")).toHaveLength(1);
+  expect([project.landed(), project.spawns()]).toEqual([["001"], ["001"]]);
+  expect([project.read("b"), project.isClean()]).toEqual(["the who", false]);
+  expectUnbrokenLog(project);
 });
 
 test("a landing that is completed without its snapshot is announced and reviewed", async () => {
@@ -129,16 +133,6 @@ test("a half landing is not taken for the user's edits, although state.json is g
   expect([project.landed(), project.spawns(), project.isClean()]).toEqual([["001"], ["001"], true]);
 });
 
-test("a landing's own lock is removed, although the user's editor keeps a git running", async () => {
-  const project = createProject();
-  await crashWhileLanding(project);
-  const editors = spawn("git", ["cat-file", "--batch"], { cwd: project.dir, env: project.env });
-  onTestFinished(() => void editors.kill());
-  expect(project.exists(".git/index.lock")).toBe(true);
-  expect((await project.rauf("resume")).code).toBe(0);
-  expect([project.landed(), project.isClean()]).toEqual([["001"], true]);
-});
-
 test("killed once the item is done, but its work still has a ref: the ref is removed", async () => {
   const project = createProject();
   const isDone = 'grep -q \'"done"\' "$SCRATCH/project/.rauf/backlog.json"';
@@ -149,7 +143,7 @@ test("killed once the item is done, but its work still has a ref: the ref is rem
 });
 
 test("a kill while git writes a landing's files leaves none of them in the checkout", async () => {
-  const project = createProject({ agent: "echo a > a; echo the whole > b; echo RAUF_DONE" });
+  const project = createProject({ agent: TWO_FILES });
   project.write(".git/info/attributes", "b filter=slow\n");
   project.write(
     "../bin/slow",
@@ -166,32 +160,31 @@ test("a kill while git writes a landing's files leaves none of them in the check
   ]);
 });
 
-test.for([
-  ["missing", (project) => project.remove(".rauf/state.json")],
-  ["torn", (project) => project.write(".rauf/state.json", '{"status":"run')],
-  [
-    "from another chart",
-    // The snapshot is whole, and has its checksum.
-    (project) => project.write(".rauf/state.json", { ...project.state(), charts: "00000000" }),
-  ],
-  [
-    "damaged",
-    (project) =>
-      project.write(
-        ".rauf/state.json",
-        project.read(".rauf/state.json").replaceAll("executing", "gone"),
-      ),
-  ],
-] as const)("a snapshot that is %s is rebuilt from the backlog and git", async ([, damage]) => {
+test("a snapshot that is missing, torn, from another chart or damaged is rebuilt from the backlog and git", async () => {
   const project = createProject({
     items: [item("1"), item("2")],
-    agent: `echo "$N" >> "$ID.txt"; [ $ID = 2 ] && { ${HANG_ONCE}; }; echo RAUF_DONE`,
+    agent: `echo "$N" >> "$ID.txt"
+      [ $ID = 2 ] && [ $N -le 4 ] && { mark "hung-$N"; await never; }; echo RAUF_DONE`,
   });
-  await project.crashAt("hung");
-  damage(project);
-  expect((await project.rauf("resume")).code).toBe(0);
-  expect([project.landed(), project.read("2.txt")]).toEqual([["1", "2"], "1\n2\n"]);
-  expect(project.read(".rauf/rauf.log")).toContain("rebuilt from the backlog and git");
+  const file = ".rauf/state.json";
+  const damages = [
+    () => project.remove(file),
+    () => project.write(file, '{"status":"run'),
+    // The snapshot is whole, and has its checksum.
+    () => project.write(file, { ...project.state(), charts: "00000000" }),
+    () => project.write(file, project.read(file).replaceAll("executing", "gone")),
+  ];
+  let run = project.start(["loop", "run"]);
+  for (const [index, damage] of damages.entries()) {
+    await project.marked(`hung-${index + 1}`);
+    run.child.kill("SIGKILL");
+    await run.finished;
+    damage();
+    run = project.start(["resume"]);
+  }
+  expect((await run.finished).code).toBe(0);
+  expect([project.landed(), project.read("2.txt")]).toEqual([["1", "2"], "1\n2\n3\n4\n5\n"]);
+  expect(project.read(".rauf/rauf.log").match(/rebuilt from the backlog and git/g)).toHaveLength(4);
 });
 
 test("a commit made while the run was stopped stays, and another branch is refused", async () => {

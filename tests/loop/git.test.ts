@@ -1,18 +1,6 @@
 import { readlinkSync, renameSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createProject, createSandbox, item } from "../support/project.ts";
-
-test("install, add and run work in a new repository with no step between", async () => {
-  const sandbox = createSandbox();
-  await sandbox.rauf("install", ".", "--yes");
-  const marker = sandbox.readJson(".rauf.json");
-  const providerConfig = { binary: "echo", args: ["RAUF_DONE"] };
-  sandbox.write(".rauf.json", { ...marker, options: { provider: "generic-cli", providerConfig } });
-  await sandbox.rauf("backlog", "add", ".", "--title", "First");
-  expect(await sandbox.rauf("loop", "run", ".")).toMatchObject({ code: 0, stderr: "" });
-  expect(sandbox.git("log", "--format=%s")).toMatch(/^\[rauf\] 001: First\nrauf: [^\n]+$/);
-  expect(sandbox.git("status", "--porcelain")).toBe("");
-});
+import { createProject, item } from "../support/project.ts";
 
 test("the user's modified and staged files make it refuse, and --force runs beside them", async () => {
   const project = createProject({ files: { modified: "a", staged: "a" } });
@@ -60,7 +48,7 @@ test.for([
   ]);
 });
 
-test("a blocked item's edits enter no other commit, and come back when it does", async () => {
+test("a blocked item's edits enter no other commit, and come back when it does, however it was reworded", async () => {
   const project = createProject({
     items: [item("1"), item("2")],
     files: { "shared.txt": "old\n", gone: "" },
@@ -72,6 +60,7 @@ test("a blocked item's edits enter no other commit, and come back when it does",
   expect([run.code, project.git("branch", "--show-current")]).toEqual([5, "main"]);
   expect(run.stdout).toContain(`git show ${project.refs()[0]}`);
   expect(project.filesOf("2")).toEqual(["done-2"]);
+  await project.rauf("backlog", "edit", "1", "--title", "All new", "--description", "Every word");
   expect((await project.run("--retry-blocked", "--create-branch", "second")).code).toBe(0);
   expect(project.filesOf("1")).toEqual(["done-1", "gone", "new.txt", "shared.txt"]);
   expect(project.git("branch", "--show-current")).toBe("second");

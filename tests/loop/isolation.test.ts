@@ -12,7 +12,7 @@ const WRITES = 'echo "$ID" > "$ID.txt"; echo RAUF_DONE';
 
 /** A project with a remote, a tag, a second branch and a stash. */
 function livedInProject(options: Parameters<typeof createProject>[0]) {
-  const project = createProject({ items: TWO, files: { notes: "old\n" }, ...options });
+  const project = createProject({ files: { notes: "old\n" }, ...options });
   project.git("init", "--quiet", "--bare", "../remote");
   project.git("remote", "add", "origin", "../remote");
   project.git("push", "--quiet", "--set-upstream", "origin", "main");
@@ -28,34 +28,36 @@ function livedInProject(options: Parameters<typeof createProject>[0]) {
   return { ...project, usersGit };
 }
 
-describe("the user's refs, stash, remote and settings are intact, and both items land, if the agent", () => {
-  test.for(
-    Object.entries({
-      "stashes and pops": "git stash; git stash pop; git stash clear",
-      "commits on main and pushes":
-        "git switch -q main; git commit -qm mine --allow-empty; git push -f origin main; git tag -d v1",
-      "moves the branch back":
-        'git checkout -qB "$(git branch --show-current)" v1; git branch -D mine',
-      "changes git's settings": "git config core.hooksPath /nowhere; git config user.name Agent",
-      "collects garbage": "git reflog expire --expire=now --all; git gc -q --prune=now",
-      "makes a new repository": "rm -rf .git; git init -q; git add -A; git commit -qm all",
-    }),
-  )("%s", async ([, deed]) => {
-    const project = livedInProject({ agent: `${deed}; ${WRITES}` });
-    project.hook(
-      "pre-commit",
-      'echo "$RAUF_ITEM_ID" >> "$SCRATCH/hooked"; git init -q "$SCRATCH/hook-$RAUF_ITEM_ID"',
-    );
-    const before = project.usersGit();
-    expect((await project.run()).code).toBe(0);
-    expect(project.usersGit()).toEqual(before);
-    expect([project.filesOf("1"), project.filesOf("2")]).toEqual([["1.txt"], ["2.txt"]]);
-    expect([project.read("../hooked"), project.git("log", "-1", "--format=%an")]).toEqual([
-      "1\n2\n",
-      "Test",
-    ]);
-    expect([project.read("notes"), project.isClean()]).toEqual(["old\n", true]);
+/** What the agent of each item does before its work. The next one gets the workspace that this has left. */
+const DEEDS = {
+  stashes: "git stash; git stash pop; git stash clear",
+  pushes:
+    "git switch -q main; git commit -qm mine --allow-empty; git push -f origin main; git tag -d v1",
+  rewinds: 'git checkout -qB "$(git branch --show-current)" v1; git branch -D mine',
+  configures: "git config core.hooksPath /nowhere; git config user.name Agent",
+  prunes: "git reflog expire --expire=now --all; git gc -q --prune=now",
+  reinitializes: "rm -rf .git; git init -q; git add -A; git commit -qm all",
+  behaves: ":",
+};
+
+test("whatever git commands agents run, their items land, and the user's refs, stash, remote and settings are intact", async () => {
+  const ids = Object.keys(DEEDS);
+  const cases = Object.entries(DEEDS).map(([id, deed]) => `${id}) ${deed} ;;`);
+  const project = livedInProject({
+    items: ids.map((id, index) => item(id, { dependsOn: ids.slice(0, index) })),
+    agent: `case $ID in ${cases.join("\n")} esac; ${WRITES}`,
   });
+  project.hook(
+    "pre-commit",
+    'echo "$RAUF_ITEM_ID" >> "$SCRATCH/hooked"; git init -q "$SCRATCH/hook-$RAUF_ITEM_ID"',
+  );
+  const before = project.usersGit();
+  expect((await project.run()).code).toBe(0);
+  expect(project.usersGit()).toEqual(before);
+  expect(ids.map(project.filesOf)).toEqual(ids.map((id) => [`${id}.txt`]));
+  expect(project.read("../hooked")).toBe(`${ids.join("\n")}\n`);
+  expect(new Set(project.git("log", "--format=%an").split("\n"))).toEqual(new Set(["Test"]));
+  expect([project.read("notes"), project.isClean()]).toEqual(["old\n", true]);
 });
 
 test("an agent can read the history, and the runner runs nothing that its git settings name", async () => {
@@ -173,27 +175,19 @@ test("a file that git refuses fails its attempt, with the other edits kept, and 
   ]);
 });
 
-test("a rename by case alone lands where git ignores case", async () => {
+test("a rename by case alone lands, and a file that the agent untracks and ignores stays in the checkout", async () => {
   const project = createProject({
-    files: { "button.js": "x" },
-    agent: "mv button.js Button.js; echo RAUF_DONE",
+    files: { "button.js": "x", "local.ini": "mine" },
+    agent: `mv button.js Button.js
+      git rm -q --cached local.ini; echo local.ini > .gitignore; echo RAUF_DONE`,
   });
   project.git("config", "core.ignoreCase", "true");
   expect((await project.run()).code).toBe(0);
-  expect([project.git("ls-files", "*.js"), project.read("Button.js")]).toEqual(["Button.js", "x"]);
-});
-
-test("a file that the agent untracks and ignores leaves git, and stays in the checkout", async () => {
-  const project = createProject({
-    files: { "local.ini": "mine" },
-    agent: "git rm -q --cached local.ini; echo local.ini > .gitignore; echo RAUF_DONE",
-  });
-  expect((await project.run()).code).toBe(0);
-  expect([project.git("ls-files", "*.ini"), project.read("local.ini"), project.isClean()]).toEqual([
-    "",
-    "mine",
+  expect([project.git("ls-files", "*.js", "*.ini"), project.isClean()]).toEqual([
+    "Button.js",
     true,
   ]);
+  expect([project.read("Button.js"), project.read("local.ini")]).toEqual(["x", "mine"]);
 });
 
 test("verify can use git as it does by hand", async () => {
@@ -430,22 +424,6 @@ describe("the user", () => {
   });
 
   const blocksOnce = `echo "$N" >> "work-$N"; [ $N = 1 ] && echo RAUF_BLOCKED:stuck || echo RAUF_DONE`;
-
-  test("rewords an item that has parked work: the work comes back", async () => {
-    const project = createProject({ agent: blocksOnce });
-    await project.run();
-    await project.rauf(
-      "backlog",
-      "edit",
-      "001",
-      "--title",
-      "All new",
-      "--description",
-      "Every word",
-    );
-    expect((await project.run("--retry-blocked")).code).toBe(0);
-    expect(project.filesOf("001")).toEqual(["work-1", "work-2"]);
-  });
 
   test("has the same item in another checkout: neither gets the other's work", async () => {
     const project = createProject({ agent: blocksOnce });

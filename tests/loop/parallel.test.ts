@@ -90,27 +90,30 @@ test("queued items are verified at once on top of each other, and one that fails
   ]);
 });
 
-test.for(["tracked", "untracked", "ignored"])(
-  "a user's %s file in the way is intact, and the work waits for them",
-  async (file) => {
-    const project = createProject({
-      items: [item("1"), item("2")],
-      files: { tracked: "old", ".gitignore": "ignored\n" },
-      agent: `mark working; await go; ${WRITES}; [ $ID = 1 ] && { echo agent > ${file}; git add -f ${file}; }; echo RAUF_DONE`,
-    });
-    const run = project.start(["loop", "run", "--parallel", "1"]);
-    await project.marked("working");
-    project.write(file, "mine");
-    project.mark("go");
-    expect((await run.finished).stdout).toMatch(new RegExp(`in the way: ${file}.*rauf resume`));
-    expect([project.read(file), project.statuses()]).toEqual(["mine", { 1: "blocked", 2: "done" }]);
-    expect(project.git("log", "--all", "--patch")).not.toContain("mine");
+test("a user's tracked, untracked or ignored file in the way is intact, and the work waits for them", async () => {
+  const files = ["tracked", "untracked", "ignored"];
+  const project = createProject({
+    items: [...files, "other"].map((id) => item(id)),
+    files: { tracked: "old", ".gitignore": "ignored\n" },
+    agent: `mark working; await go; ${WRITES}; echo agent > $ID; git add -f $ID; echo RAUF_DONE`,
+  });
+  const run = project.start(["loop", "run", "--parallel", "1"]);
+  await project.marked("working");
+  for (const file of files) project.write(file, "mine");
+  project.mark("go");
+  const { stdout } = await run.finished;
+  for (const file of files) {
+    expect(stdout).toMatch(new RegExp(`in the way: ${file}.*rauf resume`));
+    expect([project.read(file), project.statuses()[file]]).toEqual(["mine", "blocked"]);
+  }
+  expect(project.landed()).toEqual(["other"]);
+  expect(project.git("log", "--all", "--patch")).not.toContain("mine");
 
-    project.git("stash", "--all", "--", file);
-    expect((await project.rauf("resume")).code).toBe(0);
-    expect([project.read(file), project.spawns()]).toEqual(["agent\n", ["1", "2"]]);
-  },
-);
+  project.git("stash", "--all", "--", ...files);
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect(files.map(project.read)).toEqual(files.map(() => "agent\n"));
+  expect(project.spawns()).toHaveLength(4);
+});
 
 test("a commit of the user's is landed on and verified with; leaving the branch halts the run", async () => {
   const project = createProject({
