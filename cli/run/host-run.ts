@@ -7,7 +7,7 @@ import { catchSignals } from "./signals.ts";
 /** Where memory is plentiful, V8 lets garbage grow to several times what is in use. */
 const SMALL_HEAP = "--heap-growing-percent=30 --semi-space-growth-factor=1";
 
-interface Host {
+interface HostOptions {
   /** Whether to serve the inspector. */
   inspect?: boolean;
   tell: (text: string) => void;
@@ -15,7 +15,10 @@ interface Host {
 }
 
 /** Has a run in this process, from its start to its rest, with the process's signals as its cancels. */
-export async function hostRun(request: RunRequest, host: Host): Promise<LoopResult | NotResumed> {
+export async function hostRun(
+  request: RunRequest,
+  host: HostOptions,
+): Promise<LoopResult | NotResumed> {
   if (!process.versions.bun) v8.setFlagsFromString(SMALL_HEAP);
   const inspector = host.inspect
     ? await (await import("../../services/server/serve-inspector.ts")).serveInspector(request.paths)

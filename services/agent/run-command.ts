@@ -13,7 +13,7 @@ import type { AttemptLog } from "./attempt-log.ts";
 
 const STRAY_LIMIT = 65_536;
 
-interface Launch extends Omit<Invocation, "env" | "promptFile" | "usageFile"> {
+interface CommandCall extends Omit<Invocation, "env" | "promptFile" | "usageFile"> {
   cwd: string;
   /** What the agent's environment has on top of ours. */
   env: Environment;
@@ -27,14 +27,14 @@ interface Launch extends Omit<Invocation, "env" | "promptFile" | "usageFile"> {
 /** Runs an agent's program, and reads its output into the log. */
 export async function runCommand(
   { adapter, setup }: Agent,
-  launch: Launch,
+  call: CommandCall,
 ): Promise<ProcessEnding> {
-  const { prompt, log, onOutput } = launch;
+  const { prompt, log, onOutput } = call;
   const hasFiles = setup.needsPromptFile || adapter.readUsage;
   const folder = hasFiles ? mkdtempSync(path.join(tmpdir(), "rauf-agent-")) : "";
   const start: Invocation = {
-    ...launch,
-    env: { HOME: homedir(), ...process.env, ...launch.env },
+    ...call,
+    env: { HOME: homedir(), ...process.env, ...call.env },
     promptFile: path.join(folder, "prompt.md"),
     usageFile: path.join(folder, "usage.json"),
   };
@@ -51,14 +51,14 @@ export async function runCommand(
   try {
     if (setup.needsPromptFile) writeFileSync(start.promptFile, prompt, { mode: 0o600 });
     if (setup.folder) createIfAllowed(setup.folder(start));
-    const ending = await (launch.start ?? runProcess)({
+    const ending = await (call.start ?? runProcess)({
       binary: program.binary,
       args: [...program.args, ...withoutMissingFolders(setup.args(start))],
       input: (setup.promptDelivery ?? "stdin") === "stdin" ? prompt : undefined,
-      cwd: launch.cwd,
-      env: { ...launch.env, ...setup.startEnv?.(start) },
-      timeoutMs: launch.timeoutMs,
-      signal: launch.signal,
+      cwd: call.cwd,
+      env: { ...call.env, ...setup.startEnv?.(start) },
+      timeoutMs: call.timeoutMs,
+      signal: call.signal,
       stopSignal: adapter.stopSignal,
       onStdout: decoded(stdout),
       onStderr: decoded(stderr),

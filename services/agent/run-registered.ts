@@ -16,7 +16,7 @@ import type {
 /** How long a provider has to return once it has been told to stop. Nothing can end it by force. */
 const GRACE_MS = 5000;
 
-interface Launch extends Pick<ExecuteOptions, "cwd" | "env" | "model" | "effort"> {
+interface ProviderCall extends Pick<ExecuteOptions, "cwd" | "env" | "model" | "effort"> {
   prompt: string;
   startEnv?: ExecuteOptions["env"];
   timeoutMs: number;
@@ -26,17 +26,20 @@ interface Launch extends Pick<ExecuteOptions, "cwd" | "env" | "model" | "effort"
 }
 
 /** One attempt by a registered provider, read into the log as a program's output would be. */
-export async function runRegistered(provider: LLMProvider, launch: Launch): Promise<ProcessEnding> {
-  const { prompt, cwd, model, effort, timeoutMs, log } = launch;
-  const env = { ...launch.startEnv, ...launch.env };
+export async function runRegistered(
+  provider: LLMProvider,
+  call: ProviderCall,
+): Promise<ProcessEnding> {
+  const { prompt, cwd, model, effort, timeoutMs, log } = call;
+  const env = { ...call.startEnv, ...call.env };
   const began = Date.now();
   const timeout = AbortSignal.timeout(Math.min(Math.ceil(timeoutMs), LONGEST_TIMER_MS));
-  const signal = AbortSignal.any([launch.signal, timeout]);
+  const signal = AbortSignal.any([call.signal, timeout]);
   const ended = new AbortController();
   const onProgress = (event: ProviderProgressEvent) => {
     if (ended.signal.aborted) return;
     for (const seen of progressOf(event)) log.observe(seen);
-    launch.onOutput();
+    call.onOutput();
   };
   const giveUp = async () => {
     await once(signal, "abort", { signal: ended.signal });

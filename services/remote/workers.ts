@@ -11,7 +11,7 @@ import { type Listener, progressReader } from "./progress.ts";
 import { openRepository, type Repository } from "./repository.ts";
 import { connect, type Server } from "./server.ts";
 
-export interface Order extends Listener {
+export interface JobOrder extends Listener {
   itemId: string;
   task: Task;
   /** Those that the worker needs. */
@@ -54,7 +54,7 @@ export class Workers {
   }
 
   /** Has a worker do a task. An abort ends it there, and is thrown only if no reply came of it. */
-  async run(order: Order, signal: AbortSignal): Promise<Reply> {
+  async run(order: JobOrder, signal: AbortSignal): Promise<Reply> {
     const { itemId, task, commits } = order;
     const { paths } = this.#site;
     const { repository, server } = this.#link;
@@ -82,7 +82,7 @@ export class Workers {
   }
 
   /** Ends a job that an earlier run has left, and keeps what it has come to. */
-  async takeUp(record: JobRecord, keep: Order["keep"]): Promise<void> {
+  async takeUp(record: JobRecord, keep: JobOrder["keep"]): Promise<void> {
     const commit = await this.#end(record);
     await this.#collect(record, record.attempt && commit, keep);
   }
@@ -101,7 +101,7 @@ export class Workers {
     });
   }
 
-  async #collect(record: JobRecord, commit: string | undefined, keep: Order["keep"]) {
+  async #collect(record: JobRecord, commit: string | undefined, keep: JobOrder["keep"]) {
     const { paths } = this.#site;
     const reply =
       commit === undefined

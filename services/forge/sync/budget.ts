@@ -2,9 +2,9 @@ import type { RunFlags, RunOptions } from "../../../schemas/run-options.ts";
 import type { LoopState } from "../../../schemas/state.ts";
 
 /** One budget for all the runs of a watch. */
-export type Budget = Pick<RunOptions, "maxIterations" | "maxCost" | "maxTokens" | "until">;
+export type BudgetLeft = Pick<RunOptions, "maxIterations" | "maxCost" | "maxTokens" | "until">;
 
-export function afterRun(budget: Budget, { iteration, spend }: LoopState): Budget {
+export function afterRun(budget: BudgetLeft, { iteration, spend }: LoopState): BudgetLeft {
   const { maxIterations, maxCost, maxTokens, until } = budget;
   const tokens = (spend?.inputTokens ?? 0) + (spend?.outputTokens ?? 0);
   return {
@@ -21,7 +21,7 @@ export function limitsOf({
   maxCost,
   maxTokens,
   until,
-}: Budget): RunFlags | undefined {
+}: BudgetLeft): RunFlags | undefined {
   const timeLeft = until === undefined ? undefined : Date.parse(until) - Date.now();
   const isSpent = [maxIterations, maxCost, maxTokens, timeLeft].some(
     (left) => left !== undefined && left <= 0,

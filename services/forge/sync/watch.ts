@@ -8,7 +8,7 @@ import { resolveOptions } from "../../run/options.ts";
 import { requireMarker } from "../../store/settings.ts";
 import { isOpen } from "../api/forge.ts";
 import { publish, type Published, type PublishRequest } from "../publish.ts";
-import { afterRun, type Budget, limitsOf } from "./budget.ts";
+import { afterRun, type BudgetLeft, limitsOf } from "./budget.ts";
 import { sync, type Synced } from "./sync.ts";
 
 /** Checks appear some time after a push, one by one, so one green look proves nothing. */
@@ -41,7 +41,7 @@ export async function watch(
   const { paths } = store;
   const { flags, intervalMs, patienceMs } = request;
   const taken: Synced["taken"] = [];
-  let budget: Budget | undefined;
+  let budget: BudgetLeft | undefined;
   let published: Published | undefined;
   let looks = 0;
   let deadline = 0;

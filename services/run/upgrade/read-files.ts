@@ -25,7 +25,7 @@ export interface Folder {
   head?: string;
 }
 
-interface Request {
+interface ReadOptions {
   base: string;
   record?: Partial<SlotRecord>;
   messages?: string[];
@@ -33,7 +33,7 @@ interface Request {
 }
 
 /** Makes a screened tree of a folder's files, without those that are the user's. */
-export async function readFiles(site: Site, { directory, gitDir }: Folder, request: Request) {
+export async function readFiles(site: Site, { directory, gitDir }: Folder, request: ReadOptions) {
   const { paths, checkout, settings } = site;
   const { base, record, messages, counts = () => true } = request;
   const { itemId = "worktree", protectedPaths = [], inPlace = false } = record ?? {};

@@ -3,7 +3,7 @@ import type { WorkspaceSettings } from "../workspace.ts";
 import { chooseSandbox } from "./choose.ts";
 import { withoutTokens } from "./hidden-variables.ts";
 
-type Settings = Pick<WorkspaceSettings, "sandbox" | "sandboxAllow">;
+type SandboxSettings = Pick<WorkspaceSettings, "sandbox" | "sandboxAllow">;
 
 /** How programs report a path that cannot be written, or a login or a socket that is not there. */
 const DENIAL =
@@ -14,7 +14,7 @@ const NETWORK_DENIAL =
 
 /** Whether commands will run in a sandbox. Throws if the settings demand one that cannot be had. */
 export async function sandboxStatus(
-  settings: Settings,
+  settings: SandboxSettings,
 ): Promise<{ active: boolean; message: string }> {
   const sandbox = await chooseSandbox(settings.sandbox);
   if (sandbox.kind === "none") {
@@ -28,7 +28,10 @@ export async function sandboxStatus(
 }
 
 /** Names the sandbox as a possible cause. With `text`, only if that looks like a denial. */
-export async function sandboxHint(settings: Settings, text?: string): Promise<string | undefined> {
+export async function sandboxHint(
+  settings: SandboxSettings,
+  text?: string,
+): Promise<string | undefined> {
   if (!(await sandboxStatus(settings)).active) return hiddenTokensHint(settings, text);
   const isStrict = settings.sandbox === "strict";
   const isDenial =
@@ -38,7 +41,10 @@ export async function sandboxHint(settings: Settings, text?: string): Promise<st
   return `The sandbox may be the cause: list what is needed in options.sandboxAllow (${lists}) in .rauf.json, or try --sandbox off.`;
 }
 
-function hiddenTokensHint({ sandbox, sandboxAllow }: Settings, text?: string): string | undefined {
+function hiddenTokensHint(
+  { sandbox, sandboxAllow }: SandboxSettings,
+  text?: string,
+): string | undefined {
   const hidden = sandbox === "off" ? [] : Object.keys(withoutTokens(sandboxAllow.env ?? []));
   if (hidden.length === 0 || (text !== undefined && !LOGIN_DENIAL.test(text))) return undefined;
   return `rauf hides ${someOf(hidden)} from commands: list what is needed in options.sandboxAllow.env in .rauf.json, or try --sandbox off.`;
