@@ -3,7 +3,6 @@ import type { Effect } from "../../../machines/effect.ts";
 import { itemMachine } from "../../../machines/item/item-machine.ts";
 import { loopMachine } from "../../../machines/loop/loop-machine.ts";
 import { queueMachine } from "../../../machines/queue/queue-machine.ts";
-import { awaitSpareCapacity } from "../../system/capacity.ts";
 import { capture, execute, prepare, probe } from "./attempting.ts";
 import { inspect } from "./inspect.ts";
 import { land } from "./landing.ts";
@@ -55,10 +54,7 @@ export function loopLogic(scope: RunScope, flush: () => void): typeof loopMachin
             (request) => stack(scope, request),
             () => "queue",
           ),
-          awaitCapacity: actor(
-            (_, signal) => awaitSpareCapacity(signal).then(() => undefined),
-            () => "queue",
-          ),
+          awaitCapacity: actor(verifier.awaitCapacity, () => "queue"),
           verifyBase: actor(verifier.verifyBase, () => "queue"),
         },
       }),

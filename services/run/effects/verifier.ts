@@ -7,6 +7,7 @@ import { verifyCommit, type VerifyJob } from "../../attempt/verify-commit.ts";
 import { queuedRefOf } from "../../store/parked.ts";
 import { hasPassed, verifyKey } from "../../store/passed-trees.ts";
 import { commandFor } from "../../store/paths.ts";
+import { CapacityMeter } from "../../system/capacity.ts";
 import { adviceOnRedBase } from "../../attempt/red-base.ts";
 import { verifyWorkspace } from "../../workspace/pool.ts";
 import { sandboxHint } from "../../workspace/sandbox/status.ts";
@@ -18,6 +19,7 @@ import type { RunScope } from "./run-scope.ts";
 export class Verifier {
   readonly #scope: RunScope;
   readonly #running = new Map<number, { ended: Promise<unknown>; signal: AbortSignal }>();
+  readonly #meter = new CapacityMeter();
 
   constructor(scope: RunScope) {
     this.#scope = scope;
@@ -25,11 +27,13 @@ export class Verifier {
 
   readonly verify: ItemEffects["verify"] = async ({ work, alone, ...order }, signal) => {
     const job = { ...order, message: messageFor(this.#scope, work), ref: queuedRefOf(work) };
-    const { result } = await this.#run(job, alone, signal);
+    const { result } = await this.#meter.watch(() => this.#run(job, alone, signal));
     return result.kind === "failed"
       ? { ...result, failure: await this.#withHints(result.failure, work) }
       : result;
   };
+
+  readonly awaitCapacity: QueueEffects["awaitCapacity"] = (_, signal) => this.#meter.spare(signal);
 
   readonly verifyBase: QueueEffects["verifyBase"] = async (request, signal) => {
     const { paths, options, branch } = this.#scope;
