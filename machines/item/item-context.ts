@@ -75,9 +75,17 @@ export interface ProviderError {
   endedAt: number;
 }
 
+export interface AgentExited {
+  type: "AGENT_EXITED";
+  itemId?: string;
+  provider: string;
+  spend: Spend;
+  usage: UsageReading[];
+}
+
 /** What an item tells the loop while it runs. `refund` gives an iteration back. */
 export type ItemNews =
-  | { type: "AGENT_EXITED"; itemId?: string; provider: string; spend: Spend; usage: UsageReading[] }
+  | AgentExited
   | { type: "PROVIDER_WORKED"; provider: string }
   | ({ type: "PROVIDER_FAILED" } & ProviderError)
   | { type: "ATTEMPT_WANTED"; history: ItemHistory; refund: boolean };

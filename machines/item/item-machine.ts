@@ -30,6 +30,7 @@ export const itemMachine = itemSetup.createMachine({
   }),
   initial: "attempting",
   on: {
+    AGENT_EXITED: { actions: withEvent("report the spend") },
     INTERRUPT: {
       target: ".recovering",
       actions: ["forget the halt", withEvent("go back to pending")],

@@ -31,7 +31,7 @@ export const itemSetup = setup({
     context: Context;
     input: item.ItemInput;
     output: item.ItemOutput;
-    events: item.LoopOrder | QueueOrder;
+    events: item.LoopOrder | QueueOrder | item.AgentExited;
     emitted: EventBody;
   },
   actors: {
@@ -89,20 +89,22 @@ export const itemSetup = setup({
       const conversation = canBeContinued(run.result) ? run.conversation : undefined;
       return { ...learn(step, { run }), history: { ...history, conversation } };
     }),
-    "report the spend": enqueueActions(({ context, enqueue }, { result }: effects.AgentRun) => {
-      const { itemId, provider } = context.attempt.assignment;
-      const { spend, usage } = result;
-      enqueue.assign({
-        history: { ...context.history, spend: addSpend(context.history.spend, spend) },
-      });
-      enqueue.sendParent({
-        type: "AGENT_EXITED",
-        itemId,
-        provider,
-        spend,
-        usage,
-      } satisfies item.ItemNews);
-    }),
+    "report the spend": enqueueActions(
+      ({ context, enqueue }, end: effects.AgentRun | item.AgentExited) => {
+        const { itemId, provider } = context.attempt.assignment;
+        const { spend, usage } = "result" in end ? end.result : end;
+        enqueue.assign({
+          history: { ...context.history, spend: addSpend(context.history.spend, spend) },
+        });
+        enqueue.sendParent({
+          type: "AGENT_EXITED",
+          itemId,
+          provider,
+          spend,
+          usage,
+        } satisfies item.ItemNews);
+      },
+    ),
     "record the work": assign((step, { work, edited, failure }: effects.Captured) => {
       const { history } = step.context;
       const ending = readEnding(item.recorded(step.context, "run").result, edited);

@@ -110,6 +110,18 @@ test("--max-cost starts no attempt once it is spent", async () => {
   });
 });
 
+test("what a stopped agent has spent counts for its run and for its item", async () => {
+  const project = createClaudeProject(`COST=0.25
+    [ "$N" = 1 ] && { result false "Nearly"; mark working; await never; }; say RAUF_DONE`);
+  const run = project.start(["loop", "run"]);
+  await project.marked("working");
+  run.child.kill("SIGTERM");
+  await run.finished;
+  expect((await project.rauf("status", "--json")).json()).toMatchObject({ costUsd: 0.25 });
+  await project.rauf("resume");
+  expect(project.events("item_completed")).toMatchObject([{ costUsd: 0.5 }]);
+});
+
 test.for([
   [[], "complete"],
   [["--max-usage", "80"], "paused_usage_limit"],

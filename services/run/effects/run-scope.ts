@@ -1,4 +1,4 @@
-import type { ItemNews } from "../../../machines/item/item-context.ts";
+import type { AgentExited } from "../../../machines/item/item-context.ts";
 import type { RunOptions } from "../../../schemas/run-options.ts";
 import type { Site } from "../../attempt/site.ts";
 import type { BacklogStore } from "../../backlog/store.ts";
@@ -23,6 +23,6 @@ export interface RunScope extends Settling, Pick<Launch, "marker" | "agents" | "
   workers?: Workers;
   /** Delivers what has been sent to the loop from outside. */
   poll(): void;
-  /** For what an aborted effect still has to say: its chart no longer listens. */
-  tellLoop(news: ItemNews): void;
+  /** An agent that was stopped has spent something too, and its effect can give no output. */
+  reportStopped(itemId: string, exited: AgentExited): void;
 }

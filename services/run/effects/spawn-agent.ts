@@ -92,7 +92,7 @@ export async function announceAgent(
 
   const { exitCode, timedOut, durationMs, spend, usage, signal: said } = result;
   emit({ type: "llm_exited", ...whose, provider, exitCode, timedOut, durationMs, ...spend });
-  if (signal.aborted) scope.tellLoop({ type: "AGENT_EXITED", provider, spend, usage });
+  if (signal.aborted) scope.reportStopped(itemId, { type: "AGENT_EXITED", provider, spend, usage });
   signal.throwIfAborted();
   emit({
     type: "signal_parsed",

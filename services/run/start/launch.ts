@@ -1,3 +1,4 @@
+import { itemAddress } from "../../../machines/queue/messages.ts";
 import { findingsOf, type LoopContext } from "../../../machines/loop/loop-context.ts";
 import { countsOf } from "../../../machines/loop/loop-endings.ts";
 import type { ControlEvent } from "../../../schemas/control.ts";
@@ -87,7 +88,8 @@ export async function launch(
     running,
     workers,
     poll,
-    tellLoop: (news) => actor.send(news),
+    reportStopped: (itemId, exited) =>
+      (actor.system.get(itemAddress(itemId)) ?? actor).send(exited),
   };
   const logic = loopLogic(scope, journal.flush);
   const letSleep = stayAwake();
