@@ -3,17 +3,20 @@ import path from "node:path";
 import { someOf } from "../../schemas/text.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fieldsOf, git, tryGit } from "../git/git.ts";
+import type { Setting } from "../git/settings.ts";
 import { AS_BYTES, named, pathList, statusOf, toBytes, toText } from "../git/status.ts";
 import { changedPaths, NO_HOOKS, PATHS_FROM_INPUT, setRef } from "../git/trees.ts";
+import { FILE_MODE, withFile } from "../git/with-file.ts";
 import { checkoutFiles } from "../store/checkout-files.ts";
 import { type LandingRecord, writeLandingRecord } from "../store/landing-record.ts";
 import { backlogNameOf, ownPaths } from "../store/own-paths.ts";
 import { queuedRefOf } from "../store/parked.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { remove } from "../system/files.ts";
+import { together } from "../system/together.ts";
 import { leftTheBranch } from "./branch.ts";
 import { withIndexLock } from "./index-lock.ts";
-import { makeCommit, withFile } from "./make-commit.ts";
+import { makeCommit } from "./make-commit.ts";
 import {
   filesInTheWay,
   moveFiles,
@@ -32,7 +35,8 @@ export interface LandingRequest extends Pick<
   onto: string;
   message: string;
   /** The backlog as the commit is to have it, if git tracks it. */
-  backlog?: string;
+  backlog: string;
+  gitSettings: Setting[];
 }
 
 export type Landing =
@@ -97,35 +101,29 @@ async function landUnderLock(
 ): Promise<Landing> {
   const { top, gitDir } = checkout;
   const { itemId, workRef, verified, completedAt, branch, onto, message } = request;
-  const { head: parent, onBranch } = await positionOf(checkout, branch);
+  const { backlog: backlogName } = ownPaths(paths);
+  const [{ head: parent, onBranch }, withBacklog] = await together([
+    positionOf(checkout, branch),
+    withFile(top, request.commit, { name: backlogName, text: request.backlog }),
+  ]);
   if (!onBranch) throw leftTheBranch(checkout, branch);
   if (unfinishedOperation(checkout))
     return { kind: "obstructed", obstacle: "a merge of yours is under way. Finish it" };
-  const { backlog: backlogName } = ownPaths(paths);
   const sinceStacked = parent === onto ? [] : await changedPaths(top, onto, parent);
   if (sinceStacked.some((name) => name !== backlogName)) return { kind: "stale" };
 
-  const withBacklog =
-    request.backlog === undefined
-      ? undefined
-      : await withFile(checkout, request.commit, backlogName, request.backlog);
-  const commit = await makeCommit(checkout, {
-    parent,
-    tree: withBacklog?.tree ?? `${request.commit}^{tree}`,
-    message,
-  });
-  const moves = (await planMoves(top, parent, commit)).filter(
-    ({ bytes }) => bytes !== toBytes(backlogName),
-  );
-
+  const tree = withBacklog?.tree ?? `${request.commit}^{tree}`;
   // git leaves a file alone if the index has its new version already, so the live backlog stays.
+  const newBacklog = withBacklog
+    ? ["--add", "--cacheinfo", FILE_MODE, withBacklog.blob, backlogName]
+    : [];
   const inCopy = copyIndex(checkout);
-  await inCopy([
-    "update-index",
-    "-q",
-    ...(withBacklog ? ["--add", "--cacheinfo", withBacklog.entry] : []),
-    "--refresh",
+  const [commit, planned] = await together([
+    makeCommit(checkout, request.gitSettings, { parent, tree, message }),
+    planMoves(top, parent, tree),
+    inCopy(["update-index", "-q", ...newBacklog, "--refresh"]),
   ]);
+  const moves = planned.filter(({ bytes }) => bytes !== toBytes(backlogName));
   const merge = ["read-tree", "-m", "-u", "--no-recurse-submodules", parent, commit];
   try {
     await inCopy([...merge, "--dry-run"]);

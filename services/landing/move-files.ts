@@ -13,9 +13,9 @@ import { haveSameContent, locatorOf, statOf } from "../workspace/environment/fil
 const ABSENT = "absent";
 const SUBMODULE = "160000";
 
-/** What has to happen to the checkout's files for it to go from one commit to the next. */
-export async function planMoves(top: string, parent: string, commit: string): Promise<FileMove[]> {
-  const fields = fieldsOf(await git(top, ["diff-tree", "-r", "-z", parent, commit], AS_BYTES));
+/** What has to happen to the checkout's files for it to go from a commit to a tree. */
+export async function planMoves(top: string, parent: string, tree: string): Promise<FileMove[]> {
+  const fields = fieldsOf(await git(top, ["diff-tree", "-r", "-z", parent, tree], AS_BYTES));
   return fields.flatMap((entry, index): FileMove[] => {
     if (index % 2 === 1) return [];
     const [oldMode, newMode, , , status] = entry.slice(1).split(" ");

@@ -4,13 +4,11 @@ import { RaufError } from "../../schemas/error.ts";
 import { settleTemplate } from "../attempt/message-style.ts";
 import { verifyCommit } from "../attempt/verify-commit.ts";
 import { withTrailers } from "../backlog/trailers.ts";
-import { tryGit } from "../git/git.ts";
 import { statusOf } from "../git/status.ts";
 import { setRef } from "../git/trees.ts";
 import { revertMessage } from "../landing/commit-message.ts";
 import { landCommit } from "../landing/land-commit.ts";
 import { notReady } from "../landing/readiness.ts";
-import { ownPaths } from "../store/own-paths.ts";
 import { newWorkRef } from "../store/parked.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { rejectedRefOf } from "../store/rejected.ts";
@@ -33,9 +31,7 @@ export async function landRevert(paths: BacklogPaths, { item, commits, rejected,
   const { site, options } = await openSite(paths);
   const { top } = site.checkout;
   const { head: onto = "", branch = "" } = await statusOf(top);
-  const isIgnored = (await tryGit(top, ["check-ignore", "--quiet", "--", ownPaths(paths).backlog]))
-    .ok;
-  const backlog = isIgnored ? undefined : formatJson(rejected);
+  const backlog = formatJson(rejected);
   const commit = await revertAside(paths, { itemId, commits, onto, backlog });
 
   const trailers = { backlog: paths.name, itemId, runId: new Date().toISOString() };
@@ -61,6 +57,7 @@ export async function landRevert(paths: BacklogPaths, { item, commits, rejected,
     workRef: newWorkRef(paths, itemId),
     branch,
     backlog,
+    gitSettings: await site.gitSettings(),
     message: withTrailers(result.message, trailers),
   });
   if (landing.kind === "landed")

@@ -1,8 +1,8 @@
 import { RaufError } from "../../schemas/error.ts";
 import { someOf } from "../../schemas/text.ts";
 import { commitAside } from "../git/trees.ts";
+import { withFile } from "../git/with-file.ts";
 import { carryOnto } from "../landing/carry.ts";
-import { withFile } from "../landing/make-commit.ts";
 import { requireCheckout } from "../landing/readiness.ts";
 import { ownPaths } from "../store/own-paths.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
@@ -13,7 +13,7 @@ interface RevertRequest {
   commits: string[];
   onto: string;
   /** The backlog as the revert is to have it, if git tracks it. */
-  backlog?: string;
+  backlog: string;
 }
 
 /** A commit, on no branch, that undoes an item's commits. No working tree is involved. */
@@ -39,6 +39,6 @@ export async function revertAside(
     }
     result = await aside(onto, tree);
   }
-  if (backlog === undefined) return result;
-  return aside(onto, (await withFile(checkout, result, backlogName, backlog)).tree);
+  const withBacklog = await withFile(checkout.top, result, { name: backlogName, text: backlog });
+  return withBacklog ? aside(onto, withBacklog.tree) : result;
 }

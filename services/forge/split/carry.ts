@@ -52,7 +52,7 @@ export async function carry(top: string, changes: CommitToCarry[], onto: string)
 }
 
 /** Gives a way to run git on an index that no landing and no user has. */
-export function ownIndex(paths: BacklogPaths, top: string) {
+function ownIndex(paths: BacklogPaths, top: string) {
   const index = splitIndexFile(paths);
   const inIndex = (...args: string[]) =>
     git(top, [...NO_HOOKS, "-c", "core.splitIndex=false", "--literal-pathspecs", ...args], {

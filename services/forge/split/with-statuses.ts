@@ -1,10 +1,10 @@
 import { applyEdits, modify } from "jsonc-parser";
 import { backlogSchema, type Item } from "../../../schemas/backlog.ts";
-import { git, tryGit } from "../../git/git.ts";
+import { tryGit } from "../../git/git.ts";
+import { withFile } from "../../git/with-file.ts";
 import { ownPaths } from "../../store/own-paths.ts";
 import type { BacklogPaths } from "../../store/paths.ts";
 import { parseOwnJson } from "../../system/json-file.ts";
-import { ownIndex } from "./carry.ts";
 
 /**
  * The tree, with these items' statuses in its backlog, so that none runs again after the merge.
@@ -27,9 +27,6 @@ export async function withStatuses(
     }
   }
   if (text === before) return tree;
-  const blob = await git(top, ["hash-object", "-w", "--stdin"], { input: `${text}\n` });
-  const inIndex = ownIndex(paths, top);
-  await inIndex("read-tree", tree);
-  await inIndex("update-index", "--cacheinfo", `100644,${blob},${name}`);
-  return inIndex("write-tree");
+  const changed = await withFile(top, tree, { name, text: `${text}\n`, isStored: true });
+  return changed?.tree ?? tree;
 }

@@ -13,7 +13,6 @@ import { toText } from "../../git/status.ts";
 import { withTrailers } from "../../backlog/trailers.ts";
 import { landCommit } from "../../landing/land-commit.ts";
 import { type LandingRecord, removeLandingRecord } from "../../store/landing-record.ts";
-import { ownPaths } from "../../store/own-paths.ts";
 import { hasSameWording, retireWork, workOf } from "../../store/parked.ts";
 import { commandFor } from "../../store/paths.ts";
 import { formatJson } from "../../system/json-file.ts";
@@ -36,11 +35,8 @@ export async function land(
   if (!hasSameWording(work, findItem(store.read(), itemId)))
     return { kind: "failed", failure: REWORDED };
   const completedAt = new Date().toISOString();
-  const isIgnored = (
-    await tryGit(checkout.top, ["check-ignore", "--quiet", "--", ownPaths(paths).backlog])
-  ).ok;
   const landed = withLanded(scope, store.read(), { itemId, completedAt }, work.newItems);
-  const backlog = isIgnored ? undefined : formatJson(mapItems(landed.backlog, asIfNotRunning));
+  const backlog = formatJson(mapItems(landed.backlog, asIfNotRunning));
   const message = withTrailers(passed.message, { backlog: paths.name, itemId, runId });
   const landing = await landCommit(
     paths,
@@ -53,6 +49,7 @@ export async function land(
       branch,
       message,
       backlog,
+      gitSettings: await scope.gitSettings(),
     },
     signal,
   );
