@@ -1,8 +1,10 @@
+import { readPrivateFiles } from "../checks/files/private-files.ts";
 import { screenFiles } from "../checks/screen-files.ts";
 import { isOn, type Setting } from "../git/settings.ts";
 import { pathTest } from "../git/status.ts";
 import { ownPaths } from "../store/own-paths.ts";
 import { isRuntimeFile } from "../store/runtime-files.ts";
+import { together } from "../system/together.ts";
 import { type Change, listChanges, stage } from "../workspace/changes.ts";
 import { type FileTree, gitOnFiles } from "../workspace/workspace.ts";
 import type { Site } from "./site.ts";
@@ -28,7 +30,10 @@ export async function filesToTree(
   const { base, gitSettings, messages = [], counts = () => true } = request;
   const own = ownPaths(paths);
   const isOwn = pathTest(own.all);
-  const all = await listChanges(files, { ignoresCase: isOn(gitSettings, "core.ignorecase") });
+  const [all, user] = await together([
+    listChanges(files, { ignoresCase: isOn(gitSettings, "core.ignorecase") }),
+    readPrivateFiles(checkout),
+  ]);
   const changes = all.filter((change) => !isRuntimeFile(change.path) && counts(change));
   const isWork = ({ path, kind }: Change) =>
     !isOwn(path) || (path === own.progress && kind !== "deleted");
@@ -41,6 +46,7 @@ export async function filesToTree(
     directory: files.directory,
     base,
     files: written,
+    user,
     messages,
     secrets,
   });

@@ -5,7 +5,7 @@ import { dependencyFolders } from "./files/dependency-folders.ts";
 import { ignoredCopies } from "./files/ignored-copies.ts";
 import { largeFiles } from "./files/large-files.ts";
 import { nestedRepositories } from "./files/nested-repositories.ts";
-import { readPrivateFiles } from "./files/private-files.ts";
+import type { UserFiles } from "./files/private-files.ts";
 import type { ChangedFile, UnfitFile } from "./files/screening.ts";
 import { redactFiles, secretRemover } from "./files/secret-values.ts";
 
@@ -15,6 +15,7 @@ export interface ScreenRequest {
   directory: string;
   base: string;
   files: ChangedFile[];
+  user: UserFiles;
   /** The agent's commit messages and its summary. */
   messages: string[];
   /** Those of rauf's environment and the agents' settings. */
@@ -35,7 +36,7 @@ export interface Screened {
  * there. A secret in a text file is overwritten in the workspace, so that the other edits survive.
  */
 export async function screenFiles(request: ScreenRequest): Promise<Screened> {
-  const user = await readPrivateFiles(request.checkout);
+  const { user } = request;
   const secrets = [...request.secrets, ...user.files.flatMap((file) => file.secrets)];
   const removeSecrets = secretRemover(request, secrets);
 

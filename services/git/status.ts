@@ -39,6 +39,15 @@ export async function statusOf(directory: string): Promise<Status> {
   return status;
 }
 
+/**
+ * The paths that are left out of git, as bytes. A folder that is left out whole ends with a slash,
+ * and what it holds may be listed too.
+ */
+export async function listIgnored(directory: string, rules = "--exclude-standard") {
+  const list = ["ls-files", "-z", "--others", "--ignored", "--directory", rules];
+  return fieldsOf(await git(directory, list, AS_BYTES));
+}
+
 export function pathFrom(bytes: string): GitPath {
   return { path: toText(bytes), bytes };
 }

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import type { Setting } from "../git/settings.ts";
 import { remove } from "../system/files.ts";
+import { together } from "../system/together.ts";
 import { cloneOf, type Head, listRefs, writeClone } from "./clone.ts";
 import { type Refreshed, refreshEnvironment, type RefreshRequest } from "./environment/refresh.ts";
 import { unlockFolders } from "./environment/restore.ts";
@@ -39,7 +40,7 @@ export async function resetFiles(
 ): Promise<void> {
   mkdirSync(files.directory, { recursive: true });
   mkdirSync(files.records, { recursive: true });
-  const [refs] = await Promise.all([listRefs(files.checkout), checkOut(files, tree)]);
+  const [refs] = await together([listRefs(files.checkout), checkOut(files, tree)]);
   writeClone(files, head, refs, gitSettings);
   for (const { commit, gitSettings: own, ...submodule } of await submodulesOf(files)) {
     await resetFiles(submodule, { head: { commit }, tree: commit, gitSettings: own });

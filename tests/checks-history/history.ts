@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { inspectWork } from "../../services/checks/inspect-work.ts";
+import { readPrivateFiles } from "../../services/checks/files/private-files.ts";
 import { screenFiles } from "../../services/checks/screen-files.ts";
 import { fieldsOf, git, tryGit } from "../../services/git/git.ts";
 import { remove } from "../../services/system/files.ts";
@@ -63,7 +64,8 @@ export async function screen({ scratch, top, checkout }: History, commit: Commit
   const { ok, stderr } = await tryGit(top, write, { env, input });
   if (!ok) console.log(`${hash.slice(0, 9)} is screened in part: ${stderr.trim()}`);
   const files = fieldsOf(input).map((path) => ({ path, isNew: added.has(path), forced: false }));
-  return screenFiles({ checkout, directory, base, files, messages: [message], secrets: [] });
+  const user = await readPrivateFiles(checkout);
+  return screenFiles({ checkout, directory, base, files, user, messages: [message], secrets: [] });
 }
 
 /** Keeps the example's defaults, and gives each blank a value. */

@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { readPrivateFiles } from "../../services/checks/files/private-files.ts";
 import { screenFiles } from "../../services/checks/screen-files.ts";
 import { createRepository, type Files, scratchFolder, write } from "./repository.ts";
 
@@ -29,7 +30,8 @@ function screening(user: Files, work: Files, forced: string[] = []) {
     git,
     directory,
     add: (name: string) => files.push({ path: name, isNew: true, forced: false }),
-    run: (more = {}) => screenFiles({ ...request, ...more }),
+    run: async (more = {}) =>
+      screenFiles({ ...request, user: await readPrivateFiles(checkout), ...more }),
     read: (name: string) => fs.readFileSync(path.join(directory, name), "latin1"),
   };
 }

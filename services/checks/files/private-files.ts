@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import path from "node:path";
 import type { Checkout } from "../../git/checkout.ts";
-import { fieldsOf, git } from "../../git/git.ts";
+import { listIgnored, toText } from "../../git/status.ts";
 import { secretsInText } from "../../system/secrets.ts";
 import { DEPENDENCY_FOLDER, LOCK_FILE } from "../file-kinds.ts";
 import { contentOf, ifReadable } from "./screening.ts";
@@ -26,13 +26,8 @@ export interface UserFiles {
 
 /** Reads the files in which the user keeps secrets out of git, such as `.env` and keys. */
 export async function readPrivateFiles({ top }: Checkout): Promise<UserFiles> {
-  const status = await git(top, [
-    ...["--no-optional-locks", "status", "--porcelain", "-z", "--no-renames"],
-    ...["--ignored=matching", "--untracked-files=normal", "--ignore-submodules=all"],
-  ]);
-  const ignored = fieldsOf(status).flatMap((line) => (line.startsWith("!!") ? line.slice(3) : []));
-  const files = ignored
-    .flatMap((entry) => filesUnder(top, entry))
+  const ignored = (await listIgnored(top)).map(toText);
+  const files = [...new Set(ignored.flatMap((entry) => filesUnder(top, entry)))]
     .filter((name) => (hasPrivateName(name) || SETTINGS_NAME.test(name)) && !LOCK_FILE.test(name))
     .flatMap((name) => {
       // A `.env` is often a link to one that several checkouts share.

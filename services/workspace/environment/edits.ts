@@ -1,4 +1,5 @@
 import path from "node:path";
+import { fieldsOf } from "../../git/git.ts";
 import { AS_BYTES, toText } from "../../git/status.ts";
 
 import { type FileTree, gitOnFiles } from "../workspace.ts";
@@ -33,8 +34,8 @@ export async function ignoredEdits(workspace: FileTree): Promise<string[]> {
   };
   const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
   const edits: string[] = [];
-  const ignored = await gitOnFiles(workspace, list, AS_BYTES);
-  for (const root of topmost([ignored, ...placed].join("\0"))) {
+  const ignored = fieldsOf(await gitOnFiles(workspace, list, AS_BYTES));
+  for (const root of topmost([...ignored, ...placed])) {
     // A tracked folder may be called `build` and still hold source.
     const ignoredPart = (name: string) => name.slice(root.length - path.basename(root).length);
     await walk(at, [root], (name, stats) => {

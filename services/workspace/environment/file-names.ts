@@ -11,7 +11,6 @@ import {
   unlinkSync,
 } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { fieldsOf } from "../../git/git.ts";
 import { AS_BYTES, toBytes } from "../../git/status.ts";
 import { ifPresent } from "../../system/files.ts";
 
@@ -54,9 +53,9 @@ export function isWithin(names: Pick<Set<string>, "has">, name: string): boolean
   return names.has(name) || foldersAbove(name).some((folder) => names.has(folder));
 }
 
-/** The paths in a listing by `git ls-files -z` that are inside no other. */
-export function topmost(listing: string): string[] {
-  const names = new Set(fieldsOf(listing).map((entry) => entry.replace(/\/$/, "")));
+/** Of the paths that git has listed, those that are inside no other. */
+export function topmost(listed: string[]): string[] {
+  const names = new Set(listed.map((entry) => entry.replace(/\/$/, "")));
   return [...names].filter((name) => !foldersAbove(name).some((folder) => names.has(folder)));
 }
 

@@ -1,7 +1,8 @@
 import path from "node:path";
-import { toBytes, toText } from "../../git/status.ts";
+import { listIgnored, toBytes, toText } from "../../git/status.ts";
 import { isInside } from "../../system/files.ts";
 import { checksum } from "../../system/safe-name.ts";
+import { together } from "../../system/together.ts";
 import type { Workspace } from "../workspace.ts";
 import { findInstallations, type Installation, receiptOf } from "./installations.ts";
 import { isLockFile } from "./lock-files.ts";
@@ -24,7 +25,7 @@ export interface Needs extends Originals {
 
 export async function findNeeds(workspace: Workspace, alsoNeeded: string[]): Promise<Needs> {
   const { top } = workspace.checkout;
-  const tracked = await listTracked(workspace);
+  const [tracked, ignored] = await together([listTracked(workspace), listIgnored(top)]);
   const itemFiles = alsoNeeded
     .filter((file) => isInside(top, file))
     .map((file) => toBytes(path.relative(top, file)));
@@ -32,6 +33,6 @@ export async function findNeeds(workspace: Workspace, alsoNeeded: string[]): Pro
   const installations = findInstallations(top, workspace.projectPath, lockFiles);
   const outdated = await findOutdated(workspace, installations, lockFiles);
   const receipts = checksum(installations.map((one) => receiptOf(top, one)).join());
-  const originals = await chooseOriginals(workspace, { tracked, itemFiles, receipts });
+  const originals = await chooseOriginals(workspace, { tracked, ignored, itemFiles, receipts });
   return { ...originals, tracked, itemFiles, lockFiles, installations, outdated, receipts };
 }

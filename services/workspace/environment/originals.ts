@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import path from "node:path";
 import { fieldsOf, git } from "../../git/git.ts";
-import { AS_BYTES, toText } from "../../git/status.ts";
+import { AS_BYTES, listIgnored, toText } from "../../git/status.ts";
 import { userDirectory } from "../../store/paths.ts";
 import { isRuntimeFile } from "../../store/runtime-files.ts";
 import type { Workspace } from "../workspace.ts";
@@ -40,16 +40,22 @@ export interface Originals {
   tooLarge: string[];
 }
 
+interface Choice {
+  tracked: Tracked;
+  /** What git ignores in the checkout, outside its submodules. */
+  ignored: string[];
+  itemFiles: string[];
+  receipts: string;
+}
+
 /** Chooses the paths of the checkout that a workspace gets beside its tree. */
-export async function chooseOriginals(
-  workspace: Workspace,
-  { tracked, itemFiles, receipts }: { tracked: Tracked; itemFiles: string[]; receipts: string },
-): Promise<Originals> {
+export async function chooseOriginals(workspace: Workspace, choice: Choice): Promise<Originals> {
+  const { tracked, itemFiles, receipts } = choice;
   const { top } = workspace.checkout;
   const at = locatorOf(top);
-  const ignored = await listIgnored(top, ["", ...tracked.submodules], "--exclude-standard");
+  const ignored = topmost([...choice.ignored, ...(await ignoredIn(top, tracked.submodules))]);
   const included = [top, workspace.projectPath].some(hasIncludeFile)
-    ? overlap(ignored, await listIgnored(top, [""], "--exclude-per-directory=.worktreeinclude"))
+    ? overlap(ignored, topmost(await listIgnored(top, "--exclude-per-directory=.worktreeinclude")))
     : ignored;
   const originals: Originals = { digests: new Map(), tooLarge: [] };
   const users = included
@@ -81,13 +87,11 @@ export function isCopied(at: Locator, name: string, stats: Stats): boolean {
   return !(statOf(gitFile)?.isFile() && /\/worktrees\/[^/]+$/.test(readFileSync(gitFile, "utf8")));
 }
 
-/** The topmost paths that git leaves out under these rules, in each of the repositories. */
-async function listIgnored(top: string, repositories: string[], rules: string) {
-  const list = ["ls-files", "-z", "--others", "--ignored", "--directory", rules];
+async function ignoredIn(top: string, submodules: string[]): Promise<string[]> {
   let names: string[] = [];
-  for (const repository of repositories) {
-    const listing = await git(path.join(top, toText(repository)), list, AS_BYTES);
-    names = names.concat(topmost(listing).map((name) => path.join(repository, name)));
+  for (const submodule of submodules) {
+    const inner = await listIgnored(path.join(top, toText(submodule)));
+    names = names.concat(inner.map((name) => path.join(submodule, name)));
   }
   return names;
 }

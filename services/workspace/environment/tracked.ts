@@ -44,7 +44,7 @@ export async function listTracked(workspace: FileTree): Promise<Tracked> {
 export async function listUnignored(workspace: FileTree): Promise<string[]> {
   const list = ["ls-files", "-z", "--others", "--exclude-standard"];
   const byFolder = ["--directory", "--no-empty-directory"];
-  return topmost(await gitOnFiles(workspace, [...list, ...byFolder], AS_BYTES));
+  return topmost(fieldsOf(await gitOnFiles(workspace, [...list, ...byFolder], AS_BYTES)));
 }
 
 async function listSubmodule({ checkout }: FileTree, name: string, entry: string) {
