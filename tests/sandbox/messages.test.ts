@@ -48,6 +48,14 @@ test("without bubblewrap, tokens are still hidden, unless they are allowed or th
   expect(project.told("seen")).toBe("[a] b c d\n");
 });
 
+test("reject verifies in the sandbox that the last run asked for", async () => {
+  const project = createUserProject({ verify: 'echo ran >> "$SCRATCH/verifies"' });
+  await project.run("--sandbox", "required");
+  project.remove(path.join(project.bin, "bwrap"));
+  const { all } = await project.rauf("reject", "001", "--yes");
+  expect([all, project.told("verifies")]).toEqual([expect.stringMatching(/bubblewrap/), "ran\n"]);
+});
+
 test("a verify that is red on the base names the sandbox", async () => {
   const project = createUserProject({ verify: "touch ~/file 2> /dev/null" });
   expect((await project.run()).all).toMatch(HINT);
