@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import type { Setting } from "../git/settings.ts";
+import { listIgnored } from "../git/status.ts";
 import { remove } from "../system/files.ts";
 import { together } from "../system/together.ts";
 import { cloneOf, type Head, listRefs, writeClone } from "./clone.ts";
@@ -23,8 +24,11 @@ export async function resetWorkspace(
   request: RefreshRequest,
 ): Promise<Refreshed> {
   try {
-    await resetFiles(workspace, contents);
-    const refreshed = await refreshEnvironment(workspace, request);
+    const [ignored] = await together([
+      listIgnored(workspace.checkout.top),
+      resetFiles(workspace, contents),
+    ]);
+    const refreshed = await refreshEnvironment(workspace, ignored, request);
     if (refreshed.setupFailure) assertRoom(workspace);
     return refreshed;
   } catch (error) {

@@ -1,8 +1,7 @@
 import path from "node:path";
-import { listIgnored, toBytes, toText } from "../../git/status.ts";
+import { toBytes, toText } from "../../git/status.ts";
 import { isInside } from "../../system/files.ts";
 import { checksum } from "../../system/safe-name.ts";
-import { together } from "../../system/together.ts";
 import type { Workspace } from "../workspace.ts";
 import { findInstallations, type Installation, receiptOf } from "./installations.ts";
 import { isLockFile } from "./lock-files.ts";
@@ -23,9 +22,13 @@ export interface Needs extends Originals {
   receipts: string;
 }
 
-export async function findNeeds(workspace: Workspace, alsoNeeded: string[]): Promise<Needs> {
+export async function findNeeds(
+  workspace: Workspace,
+  ignored: string[],
+  alsoNeeded: string[],
+): Promise<Needs> {
   const { top } = workspace.checkout;
-  const [tracked, ignored] = await together([listTracked(workspace), listIgnored(top)]);
+  const tracked = await listTracked(workspace);
   const itemFiles = alsoNeeded
     .filter((file) => isInside(top, file))
     .map((file) => toBytes(path.relative(top, file)));

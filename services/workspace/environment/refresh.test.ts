@@ -4,6 +4,7 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { createSandbox } from "../../../tests/support/project.ts";
 import { checkoutAt } from "../../git/checkout.ts";
+import { listIgnored } from "../../git/status.ts";
 import { gitOnFiles } from "../workspace.ts";
 import { dependencyAdvice, describeDifferences } from "./differences.ts";
 import { ignoredEdits, placedFiles } from "./edits.ts";
@@ -46,7 +47,11 @@ function createCheckout(tracked = {}, ignored = {}, settings = {}) {
       async refresh(request = {}) {
         await gitOnFiles(workspace, ["read-tree", "--reset", "-u", "HEAD"]);
         const usual = { role: "agent", itemId: "001", alsoNeeded: [], keepOutputs: false } as const;
-        return refreshEnvironment(workspace, { ...usual, alsoNeeded: [], ...request });
+        return refreshEnvironment(workspace, await listIgnored(sandbox.dir), {
+          ...usual,
+          alsoNeeded: [],
+          ...request,
+        });
       },
     };
   }

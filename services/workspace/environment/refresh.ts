@@ -4,7 +4,7 @@ import { toText } from "../../git/status.ts";
 import { writeFailure } from "../../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { foldersAbove, isWithin, locatorOf, removeAll, statOf } from "./file-names.ts";
-import { findNeeds } from "./needs.ts";
+import { findNeeds, type Needs } from "./needs.ts";
 import {
   type EnvironmentRecord,
   markTime,
@@ -36,22 +36,30 @@ export interface Refreshed {
 
 const namedAsTooLarge = new Set<string>();
 
-/** Gives a workspace, whose tracked files are in place, all else that the project needs to run. */
+/**
+ * Gives a workspace, whose tracked files are in place, all else that the project needs to run.
+ * `ignored` is what git ignores in the checkout.
+ */
 export async function refreshEnvironment(
   workspace: Workspace,
+  ignored: string[],
   request: RefreshRequest,
 ): Promise<Refreshed> {
   try {
-    return await refresh(workspace, request);
+    const needs = await findNeeds(workspace, ignored, request.alsoNeeded);
+    return await refresh(workspace, needs, request);
   } catch (error) {
     const isDisk = hasCode(error, "ENOSPC", "EDQUOT", "EACCES", "EPERM", "EROFS");
     throw isDisk ? writeFailure(workspace.directory, error) : error;
   }
 }
 
-async function refresh(workspace: Workspace, request: RefreshRequest): Promise<Refreshed> {
+async function refresh(
+  workspace: Workspace,
+  needs: Needs,
+  request: RefreshRequest,
+): Promise<Refreshed> {
   const { itemId, signal } = request;
-  const needs = await findNeeds(workspace, request.alsoNeeded);
   const record = openRecord(workspace, needs.tracked);
   const mayKeepOutputs = request.role === "verify" && request.keepOutputs && record.isWhole;
   if (record.setup && record.setup.key !== setupKey(workspace, needs, record.setup.made)) {

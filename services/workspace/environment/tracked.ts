@@ -3,7 +3,7 @@ import { checkoutAt } from "../../git/checkout.ts";
 import { fieldsOf, tryGit } from "../../git/git.ts";
 import { AS_BYTES, toText } from "../../git/status.ts";
 import { type FileTree, gitOnFiles } from "../workspace.ts";
-import { foldersAbove, topmost } from "./file-names.ts";
+import { topmost } from "./file-names.ts";
 
 const SUBMODULE_MODE = "160000";
 
@@ -18,10 +18,14 @@ export interface Tracked {
 
 export async function listTracked(workspace: FileTree): Promise<Tracked> {
   const tracked: Tracked = { files: new Set(), folders: new Set(), submodules: [] };
+  const addFolder = (name: string) => {
+    if (name === "." || tracked.folders.has(name)) return;
+    tracked.folders.add(name);
+    addFolder(path.dirname(name));
+  };
   const addFile = (name: string) => {
     tracked.files.add(name);
-    if (tracked.folders.has(path.dirname(name))) return;
-    for (const folder of foldersAbove(name)) tracked.folders.add(folder);
+    addFolder(path.dirname(name));
   };
   const addRepository = async (prefix: string, listing: string) => {
     addFile(`${prefix}.git`);
