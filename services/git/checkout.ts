@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
+import { shellWord } from "../../schemas/text.ts";
 import { readText } from "../system/files.ts";
 
 export interface Checkout {
@@ -27,4 +28,9 @@ export function checkoutAt(top: string): Checkout | undefined {
   if (!gitDir || !existsSync(path.join(gitDir, "HEAD"))) return undefined;
   const commonDir = path.resolve(gitDir, readText(path.join(gitDir, "commondir"))?.trim() ?? "");
   return { top, gitDir, commonDir };
+}
+
+/** How a command for the user to paste begins. */
+export function gitIn({ top }: Pick<Checkout, "top">): string {
+  return top === process.cwd() ? "git" : `git -C ${shellWord(top)}`;
 }

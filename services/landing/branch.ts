@@ -3,10 +3,10 @@ import { RaufError } from "../../schemas/error.ts";
 import type { RunFlags } from "../../schemas/run-options.ts";
 import { shellWord } from "../../schemas/text.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
-import type { Checkout } from "../git/checkout.ts";
+import { type Checkout, gitIn } from "../git/checkout.ts";
 import { git, tryGit } from "../git/git.ts";
 import { defaultBranches } from "./default-branch.ts";
-import { gitIn, notReady } from "./readiness.ts";
+import { notReady } from "./readiness.ts";
 
 const REMOTE_PATIENCE_MS = 5000;
 

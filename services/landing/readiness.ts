@@ -3,7 +3,7 @@ import path from "node:path";
 import { RaufError } from "../../schemas/error.ts";
 import { oneLine, shellWord, someOf } from "../../schemas/text.ts";
 import type { BacklogPaths } from "../store/paths.ts";
-import type { Checkout } from "../git/checkout.ts";
+import { type Checkout, gitIn } from "../git/checkout.ts";
 import { tryGit } from "../git/git.ts";
 import { isOn, readSettings } from "../git/settings.ts";
 import { usersChanges } from "./own-files.ts";
@@ -105,10 +105,6 @@ export function modifiedFiles(
       `Commit them: ${git} commit -am "Work in progress"\nor put them away: ${git} stash -- ${stashed}\nor run without them: add --force`,
     { files },
   );
-}
-
-export function gitIn({ top }: Pick<Checkout, "top">): string {
-  return top === process.cwd() ? "git" : `git -C ${shellWord(top)}`;
 }
 
 export function notReady(message: string, details?: Record<string, unknown>): RaufError {

@@ -4,7 +4,7 @@ import { formatTime } from "../../schemas/format.ts";
 import type { DerivedStatus } from "../../schemas/status.ts";
 import { shellWord } from "../../schemas/text.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
-import { gitIn } from "../landing/readiness.ts";
+import { gitIn } from "../git/checkout.ts";
 import { readRun } from "../events/read-run.ts";
 import { explainUnfinished } from "./unfinished.ts";
 

@@ -3,7 +3,7 @@ import { awaitsHuman, dependenciesOf, isDeferred, isRejected } from "../../schem
 import type { ItemReport } from "../../schemas/report.ts";
 import type { DerivedStatus } from "../../schemas/status.ts";
 import { shellWord } from "../../schemas/text.ts";
-import { gitIn } from "../landing/readiness.ts";
+import { gitIn } from "../git/checkout.ts";
 import { archivedIds } from "../backlog/archive.ts";
 import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { groupBy } from "../system/group-by.ts";

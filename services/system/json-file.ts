@@ -1,4 +1,4 @@
-import type * as z from "zod";
+import * as z from "zod";
 import { RaufError } from "../../schemas/error.ts";
 import { tryParseJson } from "../../schemas/json.ts";
 import { explainIssue } from "./explain-issue.ts";
@@ -57,8 +57,8 @@ export function assertValid<T>(
   file: string,
   text = "",
 ): asserts value is T {
-  const issues = schema.safeParse(value).error?.issues;
-  if (!issues) return;
+  if (z.validate(schema, value)) return;
+  const issues = schema.safeParse(value).error?.issues ?? [];
   const problems = issues.map((issue) => explainIssue(issue, value));
   const places = findPlaces(
     text,
