@@ -6,7 +6,10 @@ import { plain } from "../../schemas/text.ts";
 export function cut(text: string, columns: number): string {
   // No character has more columns than bytes, and those are much quicker to count.
   if (Buffer.byteLength(plain(text)) <= columns || stringWidth(text) <= columns) return text;
-  return columns < 1 ? "" : `${sliceAnsi(text, 0, columns - 1)}…`;
+  if (columns < 1) return "";
+  // A slice keeps a wide character that only begins within it.
+  const isTooWide = stringWidth(sliceAnsi(text, 0, columns - 1)) >= columns;
+  return `${sliceAnsi(text, 0, columns - (isTooWide ? 2 : 1))}…`;
 }
 
 /** The same, and padded to them. */

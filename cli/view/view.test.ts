@@ -78,6 +78,7 @@ test.each([
   ["abcde", "abc…"],
   ["✓ éa", "✓ éa"],
   ["a日本", "a日…"],
+  ["日本語", "日…"],
   ["\u001b[1mabcd\u001b[22m", "\u001b[1mabcd\u001b[22m"],
 ])("text is cut by its columns, not by its bytes or its colours: %j", (text, shown) => {
   expect(cut(text, 4)).toBe(shown);
