@@ -9,10 +9,10 @@ export default defineConfig({
   entry: {
     rauf: "cli/main.ts",
     commands: "cli/bundles/commands.ts",
-    status: "cli/bundles/status.ts",
+    reading: "cli/bundles/reading.ts",
     index: "services/index.ts",
   },
-  external: ["./commands.js", "./status.js"],
+  external: ["./commands.js", "./reading.js"],
   format: "cjs",
   outExtension: () => ({ js: ".js" }),
   target: "node20",

@@ -24,7 +24,7 @@ const statusSchema = z.object({
   subscriptionType: maybe(z.string()),
 });
 
-type Status = z.infer<typeof statusSchema>;
+type LoginStatus = z.infer<typeof statusSchema>;
 
 /** Who pays for Claude Code, by what it says when it is asked without the key. */
 export async function claudeAccount(host: Host, setup: Setup): Promise<Account> {
@@ -70,7 +70,7 @@ async function rootProblem(host: Host): Promise<string | undefined> {
   return host.isRoot ? rootHint((await host.ask(UNATTENDED)).stderr) : undefined;
 }
 
-function loginPayer(status: Status, host: Host): Account {
+function loginPayer(status: LoginStatus, host: Host): Account {
   if (!status.subscriptionType && !/claude\.ai|oauth/.test(status.authMethod)) {
     return { pays: "The account that Claude Code is logged in to pays, by the token." };
   }

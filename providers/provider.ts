@@ -180,7 +180,7 @@ export const commonConfig = z.object({
   apiKey: z.string().optional(),
 });
 
-interface Command {
+interface AgentCommand {
   binary: string;
   args: string[];
   /** The variable in which the agent looks for `apiKey`. */
@@ -190,7 +190,7 @@ interface Command {
 }
 
 /** The set-up of an agent that takes `--model` and reads its prompt from stdin. */
-export function commandSetup(config: z.infer<typeof commonConfig>, command: Command): Setup {
+export function commandSetup(config: z.infer<typeof commonConfig>, command: AgentCommand): Setup {
   const { apiKey, env, executable, extraArgs } = config;
   return {
     binary: executable ?? command.binary,

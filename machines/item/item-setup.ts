@@ -21,8 +21,8 @@ import { finalEvent, retryEvent } from "./item-events.ts";
 const ERRORS_BEFORE_PROBE: Record<string, number> = { unknown: 2, transient: 5 };
 
 type Context = item.ItemContext;
-type Step = { context: Context };
-type Result<Name extends keyof effects.ItemEffects> = OutputOf<effects.ItemEffects[Name]>;
+type ActionArgs = { context: Context };
+type EffectOutput<Name extends keyof effects.ItemEffects> = OutputOf<effects.ItemEffects[Name]>;
 
 /** The guards, actions and actors that the item's chart names. */
 export const itemSetup = setup({
@@ -46,8 +46,8 @@ export const itemSetup = setup({
     park: declared<effects.ItemEffects["park"]>(),
   },
   guards: {
-    "no longer pending": (_, start: Result<"prepare">) => "withdrawn" in start,
-    "parked work is finished": (_, start: Result<"prepare">) =>
+    "no longer pending": (_, start: EffectOutput<"prepare">) => "withdrawn" in start,
+    "parked work is finished": (_, start: EffectOutput<"prepare">) =>
       "work" in start && !!start.work?.claim,
     "agent claims done": ({ context: { attempt } }) =>
       attempt.ending?.kind === "claim" && !attempt.failure,
@@ -58,15 +58,15 @@ export const itemSetup = setup({
       context.history.errors >= (ERRORS_BEFORE_PROBE[errorOf(context)?.kind ?? ""] ?? Infinity),
     "provider failed": ({ context }) => errorOf(context) !== undefined,
     "cut short": ({ context }) => context.attempt.ending?.kind === "cut_short",
-    "account fails too": (_, { result }: Result<"probe">) =>
+    "account fails too": (_, { result }: EffectOutput<"probe">) =>
       readEnding(result, false).kind === "error" || result.timedOut,
     "looks like an outage": ({ context }) => errorOf(context)?.kind === "transient",
-    "a check failed": (_, { failure }: Result<"inspect">) => failure !== undefined,
+    "a check failed": (_, { failure }: EffectOutput<"inspect">) => failure !== undefined,
     "verify passed": ({ context }) => context.attempt.verified?.kind === "passed",
     "hook refuses the message": ({ context }) => context.attempt.verified?.kind === "obstructed",
-    landed: (_, { kind }: Result<"land" | "recover">) => kind === "landed",
-    "branch has moved": (_, { kind }: Result<"land">) => kind === "stale",
-    "user's files are in the way": (_, { kind }: Result<"land">) => kind === "obstructed",
+    landed: (_, { kind }: EffectOutput<"land" | "recover">) => kind === "landed",
+    "branch has moved": (_, { kind }: EffectOutput<"land">) => kind === "stale",
+    "user's files are in the way": (_, { kind }: EffectOutput<"land">) => kind === "obstructed",
     "conflict or new wording": ({ context }) => failedBy(context, "conflict", "reworded"),
     "another item mends the base": ({ context: { attempt, history } }) =>
       attempt.redBase !== undefined && attempt.redBase.itemId !== history.itemId,
@@ -81,7 +81,7 @@ export const itemSetup = setup({
     "is deferred": ({ context }) => context.outcome?.kind === "deferred",
   },
   actions: {
-    "record the base": assign((step, start: Result<"prepare">) =>
+    "record the base": assign((step, start: EffectOutput<"prepare">) =>
       "base" in start ? learn(step, { start, work: start.work }) : {},
     ),
     "record the agent's result": assign((step, run: effects.AgentRun) => {
@@ -178,7 +178,7 @@ export const itemSetup = setup({
         itemId: context.history.itemId,
       }),
     ),
-    "record the landing": assign((step, result: Result<"land" | "recover">) => {
+    "record the landing": assign((step, result: EffectOutput<"land" | "recover">) => {
       if (result.kind === "failed") return learn(step, { failure: result.failure });
       if (result.kind === "obstructed") return learn(step, { verified: result });
       return result.kind === "landed" ? { landed: result } : {};
@@ -283,7 +283,7 @@ export const itemSetup = setup({
   },
 });
 
-function learn({ context }: Step, facts: Partial<item.AttemptFacts>) {
+function learn({ context }: ActionArgs, facts: Partial<item.AttemptFacts>) {
   return { attempt: { ...context.attempt, ...facts } };
 }
 

@@ -3,7 +3,7 @@ import { dependenciesOf } from "../../schemas/item-facts.ts";
 import type { RunPlan } from "../../schemas/plan.ts";
 import { chainLengths, doneTest, sizeOf, startOrder } from "./scheduler.ts";
 
-type Order = RunPlan["order"];
+type PlannedOrder = RunPlan["order"];
 
 /** How verify holds a run up. Its time is in the unit of the items' sizes. */
 export interface Verifying {
@@ -20,7 +20,7 @@ export function forecast(
   archived: Set<string>,
   slots: number,
   verifying = NO_VERIFY,
-): Order {
+): PlannedOrder {
   const isDone = doneTest(items, archived);
   const compare = startOrder(items, slots);
   const pending = items.filter((item) => item.status === "pending").toSorted(compare);
@@ -33,10 +33,11 @@ export function forecast(
     for (const id of needs) dependents.get(id)?.push(item);
   }
 
-  const order: Order = [];
+  const order: PlannedOrder = [];
   const ready = pending.filter((item) => missing.get(item) === 0);
   const landingAfter = mergeQueue(verifying);
-  let running: { entry: Order[number]; slot: number; until: number; queued?: boolean }[] = [];
+  let running: { entry: PlannedOrder[number]; slot: number; until: number; queued?: boolean }[] =
+    [];
   for (let now = 0; ready.length + running.length > 0;) {
     for (const item of ready.splice(0, slots - running.length)) {
       const slot = freeSlot(running);
@@ -93,7 +94,7 @@ export function freeSlot(taken: { slot?: number }[]): number {
   return slot;
 }
 
-export function finishOf(order: Order): number {
+export function finishOf(order: PlannedOrder): number {
   return order.reduce((latest, { end }) => Math.max(latest, end), 0);
 }
 

@@ -27,14 +27,14 @@ export interface Streak {
   lastAt: number;
 }
 
-interface Standing {
+interface ProviderRecord {
   streaks: Streak[];
   /** The providers that have worked in this run. */
   proven: string[];
 }
 
 /** The streak that an error makes. */
-export function streakOf({ streaks, proven }: Standing, failed: ProviderError): Streak {
+export function streakOf({ streaks, proven }: ProviderRecord, failed: ProviderError): Streak {
   const { provider, error, startedAt, endedAt } = failed;
   // A server that has never answered is more likely a wrong address than an outage.
   const isOutage = error.kind === "transient" && (!error.unreachable || proven.includes(provider));

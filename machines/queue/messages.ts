@@ -44,7 +44,7 @@ export interface Joining {
   isLastAttempt: boolean;
 }
 
-type Verified =
+type VerifyOutcome =
   | { kind: "passed"; commit: string }
   | { kind: "failed"; failure: Failure }
   | { kind: "obstructed" };
@@ -52,7 +52,7 @@ type Verified =
 /** What an item tells the queue. */
 export type QueueRequest =
   | ({ type: "JOIN" } & Joining)
-  | { type: "VERIFIED"; itemId: string; verified: Verified }
+  | { type: "VERIFIED"; itemId: string; verified: VerifyOutcome }
   | { type: "LEAVE" | "LANDED" | "RESTACK"; itemId: string };
 
 /** What the loop needs to know of the queue in order to start attempts. */

@@ -15,7 +15,7 @@ export type StackRequest = Pick<queue.Entry, "itemId" | "work" | "after">;
 type StackResult = StackRequest & { stacked: say.Stacked; conflicts: string[] };
 export type BaseRequest = say.VerifyOrder &
   Pick<queue.Entry, "itemId" | "isLastAttempt"> & { failure: Failure };
-type Report = Extract<say.QueueRequest, { type: "VERIFIED" }>;
+type VerifiedEvent = Extract<say.QueueRequest, { type: "VERIFIED" }>;
 
 export interface QueueEffects {
   /** Carries work onto a commit, by default the branch's head. */
@@ -40,10 +40,10 @@ export const queueSetup = setup({
     verifyBase: declared<QueueEffects["verifyBase"]>(),
   },
   guards: {
-    "was not asked": ({ context }, { itemId }: Report) =>
+    "was not asked": ({ context }, { itemId }: VerifiedEvent) =>
       entryOf(context, itemId)?.stage !== "verifying",
-    passed: (_, { verified }: Report) => verified.kind === "passed",
-    "failed beside another verify": ({ context }, { itemId, verified }: Report) =>
+    passed: (_, { verified }: VerifiedEvent) => verified.kind === "passed",
+    "failed beside another verify": ({ context }, { itemId, verified }: VerifiedEvent) =>
       verified.kind === "failed" &&
       context.sharing !== "safe" &&
       entryOf(context, itemId)?.hadCompany === true,
@@ -115,7 +115,7 @@ export const queueSetup = setup({
         return queue.changed(context.entries, itemId, { after, stacked, conflicts, stage });
       },
     }),
-    "record the pass": assign(({ context }, { itemId, verified }: Report) => {
+    "record the pass": assign(({ context }, { itemId, verified }: VerifiedEvent) => {
       const { stacked, hadCompany } = entryOf(context, itemId) ?? {};
       // Those behind stay stacked on the old commit unless a hook or verify has changed its tree.
       const made =
@@ -131,18 +131,20 @@ export const queueSetup = setup({
             : context.sharing,
       };
     }),
-    "record the failure": assign(({ context }, { itemId, verified }: Report) => ({
+    "record the failure": assign(({ context }, { itemId, verified }: VerifiedEvent) => ({
       entries: queue.changed(context.entries, itemId, {
         stage: "failed",
         failure: verified.kind === "failed" ? verified.failure : undefined,
       }),
       sharing: isSuspect(context.sharing, itemId) ? "unknown" : context.sharing,
     })),
-    "verify it again alone": assign(({ context: { entries, sharing } }, { itemId }: Report) => ({
-      entries: queue.changed(entries, itemId, { stage: "stacked", hadCompany: false }),
-      passedInCompany: false,
-      sharing: sharing === "unknown" ? { suspect: itemId } : sharing,
-    })),
+    "verify it again alone": assign(
+      ({ context: { entries, sharing } }, { itemId }: VerifiedEvent) => ({
+        entries: queue.changed(entries, itemId, { stage: "stacked", hadCompany: false }),
+        passedInCompany: false,
+        sharing: sharing === "unknown" ? { suspect: itemId } : sharing,
+      }),
+    ),
     "record whether the base is red": assign(
       ({ context }, { redBase }: { redBase?: say.RedBase }) => ({
         base: redBase ?? ("green" as const),

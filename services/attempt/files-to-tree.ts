@@ -9,7 +9,7 @@ import { type Change, listChanges, stage } from "../workspace/changes.ts";
 import { type FileTree, gitOnFiles } from "../workspace/workspace.ts";
 import type { Site } from "./site.ts";
 
-interface Request {
+interface TreeRequest {
   base: string;
   gitSettings: Setting[];
   /** Text that is to go into a commit's message. */
@@ -25,7 +25,7 @@ interface Request {
 export async function filesToTree(
   { paths, checkout, settings: { secrets } }: Site,
   files: FileTree,
-  request: Request,
+  request: TreeRequest,
 ) {
   const { base, gitSettings, messages = [], counts = () => true } = request;
   const own = ownPaths(paths);

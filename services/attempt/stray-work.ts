@@ -12,7 +12,7 @@ import { type FileTree, gitOnFiles, indexOf } from "../workspace/workspace.ts";
 import { filesToTree } from "./files-to-tree.ts";
 import type { Site } from "./site.ts";
 
-interface Turn {
+interface AttemptTrees {
   itemId: string;
   base: string;
   /** The tree that the agent was given, and the one that it left. */
@@ -22,7 +22,7 @@ interface Turn {
 }
 
 /** Keeps, under refs, the agent's commits and stashes that its files lack. */
-export async function keepStrayWork(site: Site, files: FileTree, tips: Tip[], turn: Turn) {
+export async function keepStrayWork(site: Site, files: FileTree, tips: Tip[], turn: AttemptTrees) {
   if (tips.length === 0) return [];
   const ask = async (...args: string[]) => (await gitInClone(files, args)).stdout;
   const between = async (from: string, to: string) =>
@@ -61,7 +61,7 @@ export async function keepStrayWork(site: Site, files: FileTree, tips: Tip[], tu
 async function bringOver(
   site: Site,
   files: FileTree,
-  { base, gitSettings }: Turn,
+  { base, gitSettings }: AttemptTrees,
   tip: string,
   hasUntracked: boolean,
 ) {

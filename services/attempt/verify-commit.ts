@@ -41,7 +41,7 @@ export interface VerifyJob {
   baseline?: boolean;
 }
 
-interface Run extends VerifyJob {
+interface JobInWorkspace extends VerifyJob {
   site: Site;
   workspace: Workspace;
   gitSettings: Setting[];
@@ -68,7 +68,9 @@ export async function verifyCommit(
   return final;
 }
 
-async function checkOnce(given: Run): Promise<{ result: VerifyResult; changedTo?: string }> {
+async function checkOnce(
+  given: JobInWorkspace,
+): Promise<{ result: VerifyResult; changedTo?: string }> {
   const hooks =
     given.message === undefined ? undefined : commitHooksOf(given.site.checkout, given.gitSettings);
   const hooked = hooks ? await withHooks(given, hooks) : passed(given);
@@ -86,7 +88,7 @@ async function checkOnce(given: Run): Promise<{ result: VerifyResult; changedTo?
   return { result: hooked, changedTo };
 }
 
-async function withHooks(run: Run, hooks: string): Promise<VerifyResult> {
+async function withHooks(run: JobInWorkspace, hooks: string): Promise<VerifyResult> {
   const { workspace, itemId, message = "", signal } = run;
   const notReady = await open(run, run.onto, [hooks]);
   if (notReady) return notReady;
@@ -114,7 +116,7 @@ async function withHooks(run: Run, hooks: string): Promise<VerifyResult> {
 
 /** A pass that needs the tests to be weaker is none. */
 async function checkWithTests(
-  run: Run,
+  run: JobInWorkspace,
   result: Passed,
   { files, facts }: WeakenedTests,
 ): Promise<VerifyResult> {
@@ -138,7 +140,7 @@ async function checkWithTests(
   return { kind: "failed", failure: failure("weakened_tests", reason, failed.failure.detail) };
 }
 
-async function runVerify(run: Run): Promise<Failed | undefined> {
+async function runVerify(run: JobInWorkspace): Promise<Failed | undefined> {
   const { site, workspace, itemId, command, baseline, signal } = run;
   const notReady = await open(run, run.commit, []);
   if (notReady) return notReady;
@@ -164,7 +166,11 @@ async function runVerify(run: Run): Promise<Failed | undefined> {
 }
 
 /** Puts the commit's tree into the workspace, with HEAD at `head`. */
-async function open(run: Run, head: string, alsoNeeded: string[]): Promise<Failed | undefined> {
+async function open(
+  run: JobInWorkspace,
+  head: string,
+  alsoNeeded: string[],
+): Promise<Failed | undefined> {
   const { site, workspace, itemId, branch, commit, gitSettings, sound = [], signal } = run;
   const lastFile = `${workspace.records}/last-commit`;
   const keepOutputs = [commit, ...sound].includes(readText(lastFile) ?? "");
@@ -186,7 +192,7 @@ async function open(run: Run, head: string, alsoNeeded: string[]): Promise<Faile
 
 /** A commit in place of the run's, if a hook or verify has changed its files. */
 async function commitChanges(
-  run: Run,
+  run: JobInWorkspace,
   counts: (change: Change) => boolean,
 ): Promise<string | undefined> {
   const { site, workspace, onto: base, gitSettings, ref } = run;
@@ -201,6 +207,6 @@ async function commitChanges(
   return commit;
 }
 
-function passed({ commit, onto, message = "" }: Run): Passed {
+function passed({ commit, onto, message = "" }: JobInWorkspace): Passed {
   return { kind: "passed", commit, onto, message, notes: [] };
 }

@@ -9,14 +9,14 @@ import { ownPaths } from "../store/own-paths.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { groupBy } from "../system/group-by.ts";
 
-type CommitFacts = Pick<ItemReport, "commitSha" | "earlierCommits" | "files" | "summary">;
+type ReportedCommits = Pick<ItemReport, "commitSha" | "earlierCommits" | "files" | "summary">;
 
 /** What the branch's commits say of each item. A rebase changes the hashes that the event logs have. */
 export async function commitFacts(
   paths: BacklogPaths,
   items: Item[],
   all: ItemCommit[],
-): Promise<(item: Item) => CommitFacts> {
+): Promise<(item: Item) => ReportedCommits> {
   const byItem = groupBy(withoutSquashes(all), ({ itemId }) => itemId);
   const commitsOf = (item: Item) =>
     (byItem.get(item.id) ?? []).filter((commit) => isCommitOf(item, commit));

@@ -19,12 +19,12 @@ import { type KnownState, stateFromLog } from "./status-from-log.ts";
 
 const FRESH_SECONDS = 60;
 
-type Source = Pick<BacklogStore, "read">;
+type BacklogReader = Pick<BacklogStore, "read">;
 
 /** The status of a backlog, from its files alone. A caller that asks often passes its own store. */
 export function deriveStatus(
   paths: BacklogPaths,
-  store: Source = new BacklogStore(paths),
+  store: BacklogReader = new BacklogStore(paths),
 ): DerivedStatus {
   const first = observe(paths);
   // A run that ended between the two reads of `observe` would look like a crash.
@@ -112,7 +112,7 @@ export function derivedStateOf(state: KnownState | undefined): DerivedLoopState 
 }
 
 /** No backlog and no trace of a run is a mistake in the command, not a state of the loop. */
-function readItems(store: Source, mustExist: boolean) {
+function readItems(store: BacklogReader, mustExist: boolean) {
   try {
     return { items: store.read().items };
   } catch (error) {

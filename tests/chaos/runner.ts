@@ -31,7 +31,7 @@ export interface Ending {
 
 export async function prepareRunner(): Promise<void> {
   process.on("exit", () => rmSync(FOLDER, { recursive: true }));
-  for (const name of ["rauf.js", "commands.js", "status.js", "package.json"])
+  for (const name of ["rauf.js", "commands.js", "reading.js", "package.json"])
     cpSync(path.join(RAUF, "..", name), path.join(FOLDER, name));
   const entryPoints = [path.join(import.meta.dirname, "preload/main.ts")];
   await build({ entryPoints, outfile: PRELOAD, bundle: true, platform: "node" });

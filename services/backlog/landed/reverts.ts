@@ -24,7 +24,7 @@ export interface ItemCommit extends LoggedCommit {
 }
 
 /** A commit that has put the changes of some items on the branch, or taken them off. */
-interface Step {
+interface BranchChange {
   commit: LoggedCommit;
   landings: ItemCommit[];
   undoes: boolean;
@@ -39,7 +39,7 @@ export async function withReverts(
   { name: backlog, projectPath }: BacklogPaths,
   findUnquoted?: FindUnquoted,
 ) {
-  const steps: Step[] = [];
+  const steps: BranchChange[] = [];
   const all: ItemCommit[] = [];
   const everReverted = new Set<ItemCommit>();
   for (const commit of commits) {
@@ -92,7 +92,7 @@ function landingsIn(commit: LoggedCommit, backlog: string, isSquash: boolean): I
 }
 
 /** After a rebase the hash is another, but git has quoted the subject, and rauf has named the item. */
-function revertedStep(steps: Step[], sha: string, message: string, backlog: string) {
+function revertedStep(steps: BranchChange[], sha: string, message: string, backlog: string) {
   const itemId = itemIdIn(message, backlog);
   const isOfItem = (landing: ItemCommit) =>
     landing.itemId === itemId && !landing.revertedBy && !landing.isSquash;
