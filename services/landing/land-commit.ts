@@ -3,7 +3,6 @@ import path from "node:path";
 import { someOf } from "../../schemas/text.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fieldsOf, git, tryGit } from "../git/git.ts";
-import type { Setting } from "../git/settings.ts";
 import { AS_BYTES, named, pathList, statusOf, toBytes, toText } from "../git/status.ts";
 import { changedPaths, NO_HOOKS, PATHS_FROM_INPUT, setRef } from "../git/trees.ts";
 import { FILE_MODE, withFile } from "../git/with-file.ts";
@@ -36,7 +35,6 @@ export interface LandingRequest extends Pick<
   message: string;
   /** The backlog as the commit is to have it, if git tracks it. */
   backlog: string;
-  gitSettings: Setting[];
 }
 
 export type Landing =
@@ -119,7 +117,7 @@ async function landUnderLock(
     : [];
   const inCopy = copyIndex(checkout);
   const [commit, planned] = await together([
-    makeCommit(checkout, request.gitSettings, { parent, tree, message }),
+    makeCommit(checkout, { parent, tree, message }),
     planMoves(top, parent, tree),
     inCopy(["update-index", "-q", ...newBacklog, "--refresh"]),
   ]);

@@ -1,6 +1,6 @@
 import type { Checkout } from "../git/checkout.ts";
 import { git } from "../git/git.ts";
-import { isOn, type Setting } from "../git/settings.ts";
+import { isOn, readSettings } from "../git/settings.ts";
 
 export interface CommitRequest {
   parent: string;
@@ -9,13 +9,12 @@ export interface CommitRequest {
 }
 
 /** A commit with the user's identity, signed if they sign. It is on no branch yet. */
-export function makeCommit(
-  { top }: Checkout,
-  gitSettings: Setting[],
+export async function makeCommit(
+  checkout: Checkout,
   { parent, tree, message }: CommitRequest,
 ): Promise<string> {
-  const signing = isOn(gitSettings, "commit.gpgsign") ? ["--gpg-sign"] : [];
-  return git(top, ["commit-tree", ...signing, "-p", parent, tree], {
+  const signing = isOn(await readSettings(checkout), "commit.gpgsign") ? ["--gpg-sign"] : [];
+  return git(checkout.top, ["commit-tree", ...signing, "-p", parent, tree], {
     input: `${message.trimEnd()}\n`,
   });
 }

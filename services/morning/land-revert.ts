@@ -57,7 +57,6 @@ export async function landRevert(paths: BacklogPaths, { item, commits, rejected,
     workRef: newWorkRef(paths, itemId),
     branch,
     backlog,
-    gitSettings: await site.gitSettings(),
     message: withTrailers(result.message, trailers),
   });
   if (landing.kind === "landed")

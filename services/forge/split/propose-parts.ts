@@ -1,7 +1,6 @@
 import type { Report } from "../../../schemas/report.ts";
 import { oneLine, someOf } from "../../../schemas/text.ts";
 import { archivedItems } from "../../backlog/archive.ts";
-import { readSettings } from "../../git/settings.ts";
 import { treeOf } from "../../git/trees.ts";
 import { requireCheckout } from "../../landing/readiness.ts";
 import { makeCommit } from "../../landing/make-commit.ts";
@@ -86,10 +85,8 @@ async function proposePart(
     last.tree = await withStatuses(paths, remote.top, verified.tree, items);
   }
   let commit = onto;
-  const checkout = requireCheckout(paths);
-  const gitSettings = await readSettings(checkout);
   for (const step of steps)
-    commit = await makeCommit(checkout, gitSettings, { parent: commit, ...step });
+    commit = await makeCommit(requireCheckout(paths), { parent: commit, ...step });
   const copies = await commitsIn(paths, `${branch.start}..${commit}`);
   return propose(visit, { head, commit, report: namingCopies(report, copies), existing });
 }

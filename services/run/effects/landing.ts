@@ -49,7 +49,6 @@ export async function land(
       branch,
       message,
       backlog,
-      gitSettings: await scope.gitSettings(),
     },
     signal,
   );
