@@ -1,11 +1,10 @@
 import { cpSync, symlinkSync } from "node:fs";
 import path from "node:path";
-import { check } from "../support/check.ts";
 import { figure, repeat } from "../support/figures.ts";
 import type { Group } from "../support/group.ts";
 import { timeRauf } from "../support/rauf.ts";
-import { describeOutcomes, timePeer } from "../support/runner.ts";
-import { ROOT, Sandbox } from "../support/sandbox.ts";
+import { describeOutcomes, timePeer, timeVerify } from "../support/runner.ts";
+import { ROOT, type Sandbox } from "../support/sandbox.ts";
 import { idOf, tasksOf } from "../support/tasks.ts";
 
 const AGENT_MS = 3000;
@@ -22,7 +21,10 @@ export const realSuite: Group = {
       needs: index > 1 ? [idOf(index - 1)] : [],
     }));
     const workload = { tasks, workers: 4, verify: VERIFY, addFiles: copySources };
-    yield { What: "The tests alone, once", Time: figure(await timeTests(runs)) };
+    yield {
+      What: "The tests alone, once",
+      Time: figure(await repeat(runs, () => timeVerify(workload))),
+    };
     for (const eager of [true, false]) {
       const durations = await repeat(runs, () => timeRauf({ ...workload, eager }));
       yield { What: eager ? "rauf `--eager`" : "rauf", Time: figure(durations) };
@@ -40,14 +42,4 @@ function copySources(sandbox: Sandbox): void {
     cpSync(path.join(ROOT, folder), sandbox.path(folder), { recursive: true });
   }
   symlinkSync(path.join(ROOT, "node_modules"), path.join(sandbox.scratch, "node_modules"));
-}
-
-async function timeTests(runs: number): Promise<number[]> {
-  await using sandbox = new Sandbox();
-  copySources(sandbox);
-  return await repeat(runs, async () => {
-    const exit = await sandbox.start(["sh", "-c", VERIFY]).exit;
-    check(exit.code === 0, `The tests failed:\n${exit.output()}`);
-    return exit.ms;
-  });
 }

@@ -1,4 +1,5 @@
 import { faultOf, installAgent } from "./agent.ts";
+import { check } from "./check.ts";
 import { figure, median } from "./figures.ts";
 import { Sandbox } from "./sandbox.ts";
 import type { Task } from "./tasks.ts";
@@ -45,6 +46,15 @@ export async function timePeer(peer: Runner, workload: Workload): Promise<Outcom
   await using sandbox = await createProject(peer, { ...workload, extra });
   const { ms } = await sandbox.start(peer.command(workload)).exit;
   return { ms, fault: faultOf(sandbox, workload.tasks) };
+}
+
+/** What the verify command takes with no runner around it. */
+export async function timeVerify({ verify = "", addFiles }: Workload): Promise<number> {
+  await using sandbox = new Sandbox();
+  addFiles?.(sandbox);
+  const exit = await sandbox.start(["sh", "-c", verify]).exit;
+  check(exit.code === 0, `Verify failed:\n${exit.output()}`);
+  return exit.ms;
 }
 
 export function medianTime(outcomes: Outcome[]): number {
