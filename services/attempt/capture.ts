@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { someOf } from "../../schemas/text.ts";
 import type { Work } from "../../schemas/work.ts";
+import type { Merged } from "../git/merge.ts";
+import { commitAside, type Patch } from "../git/trees.ts";
+import { carryOnto } from "../landing/carry.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { ownPaths } from "../store/own-paths.ts";
 import { saveWork } from "../store/parked.ts";
@@ -67,6 +70,7 @@ export async function captureWork(
   });
   for (const { ref, where } of strays)
     warn(`The agent left work ${where} that its files lack. See it with: git show ${ref}`);
+  const carried = await ontoGivenBase(site, { base, tree }, record.base);
   const problems = [
     ...left.problems,
     ...(await bringSubmodules(files)),
@@ -102,15 +106,19 @@ export async function captureWork(
   const work = await saveWork(
     paths,
     record.ref,
-    { base, tree: base === record.base ? tree : await withOwnFilesOf(site, files, base) },
+    { base: record.base, tree: carried.tree },
     {
       ...facts,
+      conflicts: [...new Set([...facts.conflicts, ...carried.conflicts])],
       // Work that this attempt has not changed needs no second ref.
       earlier:
         left.tree === undefined && base === record.base
           ? facts.earlier.slice(0, -1)
           : facts.earlier,
-      claim: claim && problems.length === 0 ? { summary: summary || undefined } : undefined,
+      claim:
+        claim && problems.length + carried.conflicts.length === 0
+          ? { summary: summary || undefined }
+          : undefined,
       agentMessages: [...new Set(allMessages)].slice(-MESSAGES_KEPT),
       newItems: [
         ...facts.newItems.filter(({ title }) => !newItems.some((item) => item.title === title)),
@@ -137,10 +145,12 @@ export async function captureAgain(site: Site, record: AttemptRecord): Promise<C
   return captureWork(site, record);
 }
 
-/** Where the agent went back to an older commit, rauf's newer files must not look like its edits. */
-async function withOwnFilesOf({ paths }: Site, files: FileTree, base: string): Promise<string> {
-  const { all, progress } = ownPaths(paths);
-  const names = [...all.map((name) => `:(literal)${name}`), `:(exclude,literal)${progress}`];
-  await gitOnFiles(files, ["reset", "--quiet", "--no-refresh", base, "--", ...names]);
-  return gitOnFiles(files, ["write-tree"]);
+/**
+ * An agent that went back to an older commit may still have the files of the newer ones, or lack
+ * them. Neither is its work, so its edits are carried onto the base that it was given.
+ */
+async function ontoGivenBase({ checkout }: Site, patch: Patch, given: string): Promise<Merged> {
+  if (patch.base === given) return { tree: patch.tree, conflicts: [] };
+  const commit = await commitAside(checkout.top, patch, "Work on an older commit");
+  return carryOnto(checkout, { base: patch.base, commit }, given);
 }

@@ -4,7 +4,7 @@ import { someOf } from "../../schemas/text.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fieldsOf, git, tryGit } from "../git/git.ts";
 import { AS_BYTES, named, pathList, statusOf, toBytes, toText } from "../git/status.ts";
-import { changedPaths, NO_HOOKS, PATHS_FROM_INPUT, setRef } from "../git/trees.ts";
+import { NO_HOOKS, PATHS_FROM_INPUT, setRef } from "../git/trees.ts";
 import { FILE_MODE, withFile } from "../git/with-file.ts";
 import { checkoutFiles } from "../store/checkout-files.ts";
 import { type LandingRecord, writeLandingRecord } from "../store/landing-record.ts";
@@ -107,8 +107,8 @@ async function landUnderLock(
   if (!onBranch) throw leftTheBranch(checkout, branch);
   if (unfinishedOperation(checkout))
     return { kind: "obstructed", obstacle: "a merge of yours is under way. Finish it" };
-  const sinceStacked = parent === onto ? [] : await changedPaths(top, onto, parent);
-  if (sinceStacked.some((name) => name !== backlogName)) return { kind: "stale" };
+  if (parent !== onto && !(await differsOnlyIn(top, backlogName, onto, parent)))
+    return { kind: "stale" };
 
   const tree = withBacklog?.tree ?? `${request.commit}^{tree}`;
   // git leaves a file alone if the index has its new version already, so the live backlog stays.
@@ -200,6 +200,12 @@ function copyIndex(checkout: Checkout): InCopy {
   const own = [...NO_HOOKS, "-c", "core.fsmonitor=false"];
   return (args, input) =>
     git(checkout.top, [...own, ...args], { env: { GIT_INDEX_FILE: copy }, input });
+}
+
+/** Whether two commits have the same files, and the same content in all but this one. */
+async function differsOnlyIn(top: string, name: string, one: string, other: string) {
+  const changes = await git(top, ["diff-tree", "-r", "-z", "--name-status", one, other]);
+  return changes === "" || changes === `M\0${name}\0`;
 }
 
 async function positionOf({ top }: Checkout, branch: string) {

@@ -54,7 +54,10 @@ export async function readEvidence(
   ]);
   const stashes = await linesOf(["log", "--walk-reflogs", "--format=%H", "refs/stash", "--"]);
   const moves = await linesOf(["log", "--walk-reflogs", "--format=%H %gs", "HEAD", "--"]);
-  const lastCommit = moves.find((move) => /^\w+ commit/.test(move))?.split(" ")[0];
+  const lastMove = (kind: RegExp) => moves.find((move) => kind.test(move))?.split(" ")[0];
+  const lastCommit = lastMove(/^\w+ commit/);
+  // Amending the base takes HEAD off it, and leaves the files as they are.
+  const origin = lastMove(/^\w+ commit \(amend\)/) ? (lastMove(/^\w+ (?!commit)/) ?? base) : "HEAD";
   const tips: Tip[] = [
     ...branches
       .map((line) => line.split(" "))
@@ -63,7 +66,7 @@ export async function readEvidence(
     ...(lastCommit ? [{ commit: lastCommit, where: "in a commit", isLoose: true }] : []),
   ];
   return {
-    base: (await ask(["merge-base", base, "HEAD"])) || base,
+    base: (await ask(["merge-base", base, origin])) || base,
     messages: own.map(({ message }) => message),
     tips: tips.filter(
       ({ commit }, index) =>

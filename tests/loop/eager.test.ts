@@ -4,9 +4,9 @@ import { createProject, item, SHELL_HELPERS } from "../support/project.ts";
 const CHAIN = [item("1"), item("2", { dependsOn: ["1"] })];
 
 /** The first verify lasts until the agent of item 2 has finished. */
-function createChain(agent: string, verify = "true") {
+function createChain(agent: string, verify = "true", items = CHAIN) {
   return createProject({
-    items: CHAIN,
+    items,
     agent: `${agent}; [ $ID = 2 ] && mark second; echo RAUF_DONE`,
     verify: "sh verify.sh",
     files: { "verify.sh": `${SHELL_HELPERS}\nawait second\n${verify}\n` },
@@ -47,6 +47,22 @@ test("its work is parked, at no charge, when what it needs is blocked", async ()
   expect((await project.rauf("resume")).code).toBe(0);
   expect([project.spawns(), project.filesOf("2")]).toEqual([["1", "2", "1"], ["two"]]);
   expect(project.refs()).toEqual([]);
+});
+
+test.for([
+  ["amends", "git commit -q --amend -m Mine"],
+  ["undoes", "git reset -q --soft HEAD~"],
+])("an agent that %s the queued commit does not take over its files", async ([, deed]) => {
+  const project = createChain(
+    `if [ $ID = 1 ]; then touch one; else touch two; git add -A; ${deed}; fi`,
+    '[ "$RAUF_ITEM_ID" = 2 ] || [ ! -e one ]',
+    [item("1"), item("2")],
+  );
+  await project.run("--eager", "--retries", "1");
+  expect([project.statuses(), project.filesOf("2")]).toEqual([
+    { 1: "blocked", 2: "done" },
+    ["two"],
+  ]);
 });
 
 test("a dry run forecasts from the times of the last run", async () => {

@@ -1,6 +1,6 @@
 import { readlinkSync, renameSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createProject, item } from "../support/project.ts";
+import { createProject, item, SHELL_HELPERS } from "../support/project.ts";
 
 test("the user's modified and staged files make it refuse, and --force runs beside them", async () => {
   const project = createProject({ files: { modified: "a", staged: "a" } });
@@ -254,4 +254,37 @@ test("a marker that holds a secret is not committed for the user", async () => {
   expect(project.git("log", "--all", "--patch")).not.toContain("made-up-secret-value");
   expect(project.events("verify_finished")).toMatchObject([{ outputTail: "[redacted]" }]);
   expect(project.readJson(".rauf.json")).toEqual(marker);
+});
+
+test("edits to the last item's lines conflict only if the agent went back to before them", async () => {
+  const project = createProject({
+    items: [item("1"), item("2", { dependsOn: ["1"] }), item("3", { dependsOn: ["2"] })],
+    files: { list: "" },
+    agent: `case $ID$N in
+        21) echo 2 >> list; git commit -qa --amend -m Mine ;;
+        31) git reset -q --hard HEAD~; echo 3 >> list ;;
+        32) sed -i '/^[<|=>]/d' list; sort -o list list ;;
+        *) echo 1 > list ;;
+      esac; echo RAUF_DONE`,
+  });
+  expect((await project.run("--retries", "1")).code).toBe(0);
+  expect([project.read("list"), project.spawns()]).toEqual(["1\n2\n3\n", ["1", "2", "3", "3"]]);
+});
+
+test("a backlog that the user commits for the first time during a verify stays on the branch", async () => {
+  const project = createProject({
+    verify: "sh verify.sh",
+    files: {
+      ".gitignore": "backlog.json\n",
+      "verify.sh": `${SHELL_HELPERS}\nmark verifying; await committed\n`,
+    },
+  });
+  const run = project.run();
+  await project.marked("verifying");
+  project.git("add", "--force", ".rauf/backlog.json");
+  project.git("commit", "--quiet", "--message", "Share the backlog");
+  project.mark("committed");
+  expect((await run).code).toBe(0);
+  expect(project.git("show", "HEAD:.rauf/backlog.json")).toContain('"done"');
+  expect(project.events("verify_started")).toHaveLength(1);
 });

@@ -122,12 +122,24 @@ export async function execute(
 
 export async function capture(
   scope: RunScope,
-  { itemId, slot, claim, left }: Attempt & Pick<AgentRun, "left"> & { claim?: Work["claim"] },
+  {
+    itemId,
+    slot,
+    start,
+    claim,
+    left,
+  }: Attempt & Pick<AgentRun, "left"> & { claim?: Work["claim"] },
 ): Promise<Captured> {
   const captured = left ?? (await captureHere(scope, itemId, claim));
   assertRoom(agentWorkspace(scope, slot));
   const problems = [...captured.problems];
   let { work } = captured;
+  const arisen = work.conflicts.filter((name) => !start.work?.conflicts.includes(name));
+  if (arisen.length > 0) {
+    const reason = `The agent went back to an older commit, and its edits conflict with the newer ones, in ${someOf(arisen)}.`;
+    const failed = claim && failure("conflict", reason, problems.join("\n"));
+    return { work, edited: captured.edited, failure: failed };
+  }
   if (work.conflicts.length > 0) {
     const marked = await changedPaths(
       scope.checkout.top,
