@@ -11,13 +11,15 @@ const KEPT = 200;
 
 const passesSchema = z.array(z.object({ key: z.string(), itemId: z.string() }));
 
-/** The same for two commits that differ only in rauf's own files, under one verify command. */
+/** The same for two commits that differ only in the backlog, the notes and the marker, under one verify command. */
 export async function verifyKey(
   paths: BacklogPaths,
   commit: string,
   command: string,
 ): Promise<string> {
-  const own = ownPaths(paths).all.map((name) => name.replace(/\/$/, ""));
+  const { all, progress } = ownPaths(paths);
+  // Any other file beside the notes counts: it may be a script that verify calls.
+  const own = [...all, progress].map((name) => name.replace(/\/$/, ""));
   // A folder that holds one of rauf's files is listed by its entries, and any other by its hash.
   const folders = own.map((name) => `${path.posix.dirname(name)}/`);
   const list = ["ls-tree", "-z", "--full-tree", commit, "--", ".", ...folders];
