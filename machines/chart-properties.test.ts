@@ -29,7 +29,7 @@ function mishaps(world: World, { name, input }: Pending): object[] {
     probe: runs,
     capture: () => [{ edited: false }, { failure: failure("work", "It left conflict markers.") }],
     inspect: () => [{ failure: failure("reworded", "It was reworded.") }],
-    stack: () => [{ conflicts: ["shared.txt"] }],
+    stack: () => [{ conflicts: ["shared.txt"] }, { conflicts: ["other.txt"] }],
     verify: () => [
       failed("verify"),
       failed("verify"),
@@ -64,6 +64,11 @@ const MOVES = {
   cancel: (world, _, n) => world.send({ type: "CANCEL", now: n % 2 === 0 }),
   answer: (world, _, n) => world.answer(pick(world.items, n).id),
   resume: (world) => (isLive(world.state.status) ? world.send({ type: "RESUME" }) : world.resume()),
+  rework(world, _, n) {
+    const item = pick(world.items, n);
+    const isActive = world.context.active.some(({ itemId }) => itemId === item.id);
+    if (item.status === "done" && !isActive) item.status = "pending";
+  },
   stray: (world, _, n) => world.send({ type: pick(["START", "RECONSIDER", "RESUME"], n) }),
 } satisfies Record<string, (world: World, effect: Pending | undefined, n: number) => unknown>;
 
@@ -122,6 +127,14 @@ function expectRest(world: World) {
 
 it("no event in any state throws or wedges the loop, and each landing is announced once", () => {
   forAnyHistory(1, ANYTHING, { atEnd: expectRest });
+});
+
+it("with no crash or stop to free it, a run ends, also if landed items are sent back", () => {
+  forAnyHistory(
+    6,
+    { proceed: 60, mishap: 20, rework: 3 },
+    { atEnd: (world) => expect([world.rest().context.active, world.stages]).toEqual([[], []]) },
+  );
 });
 
 it("any snapshot survives JSON, and a new runner brings it to rest without an error", () => {

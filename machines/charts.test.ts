@@ -18,6 +18,7 @@ import { loopMachine } from "./loop/loop-machine.ts";
 const TWO = [item("1"), item("2")];
 const RED = { kind: "failed", failure: failure("verify", "Verify failed.", "1 test fails") };
 const CONFLICT = { conflicts: ["shared.txt"] };
+const cost = (costUsd: number) => ({ inputTokens: 1, outputTokens: 1, costUsd });
 const RED_BASE = { redBase: { itemId: "1", message: "Already failing" } };
 
 const rules: (() => void)[] = [];
@@ -330,6 +331,44 @@ describe("an eager run", () => {
       1,
     ]);
   });
+
+  rule("treats an item that has started on queued work as a dependent of it", () => {
+    const world = new World({ eager: true, verifyJobs: 1 }, TWO);
+    world.reach("verify", "1");
+    world.end("stack", undefined, "2").end("verify", RED, "1").end("verifyBase");
+    expect(world.stages).toEqual(["2 held"]);
+    expect(world.rest().state.completedItems).toEqual(["1", "2"]);
+  });
+});
+
+describe("a run never waits for ever", () => {
+  rule("when a retry's dependency has been taken back", () => {
+    const world = new World({}, [item("1", { status: "done" }), item("2", { dependsOn: ["1"] })]);
+    world.reach("execute", "2");
+    world.items[0].status = "pending";
+    expect(world.agentEnds(AGENT.silent).rest().state.completedItems).toEqual(["1", "2"]);
+  });
+
+  rule("when each of two items conflicts in the file that the other resolves", () => {
+    const world = new World({ parallel: 2 }, TWO);
+    for (const [id, file] of ["1f", "2g", "1g", "2f"])
+      world.endWith("stack", { conflicts: [file] }, id);
+    expect(world.rest().statuses).toEqual({ 1: "done", 2: "done" });
+  });
+
+  for (const [how, finish] of Object.entries({
+    "needs no agent": (world) =>
+      world.endWith("prepare", { work: world.work("2", { claim: {} }) }, "2"),
+    "has spent little": (world) => world.agentEnds({ ...AGENT.done, spend: cost(0.1) }, "2"),
+  })) {
+    rule(`when a retry needs the share of the budget of a held item that ${how}`, () => {
+      const world = new World({ parallel: 2, maxCost: 10 }, TWO);
+      world.agentEnds({ ...AGENT.done, spend: cost(5) }, "1").endWith("stack", CONFLICT, "1");
+      world.end("select");
+      finish(world).endWith("stack", CONFLICT, "2");
+      expect(world.rest().statuses).toEqual({ 1: "done", 2: "done" });
+    });
+  }
 });
 
 describe("a run", () => {

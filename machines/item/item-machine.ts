@@ -59,7 +59,7 @@ export const itemMachine = itemSetup.createMachine({
               {
                 guard: withOutput("parked work is finished"),
                 target: "#item.checking",
-                actions: withOutput("record the base"),
+                actions: [withOutput("record the base"), "give back its share of the budget"],
               },
               { target: "executing", actions: withOutput("record the base") },
             ],

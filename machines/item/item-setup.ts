@@ -10,7 +10,7 @@ import {
   type Turn,
   type VerifyOrder,
 } from "../queue/messages.ts";
-import { addSpend } from "../spend.ts";
+import { addSpend, NO_SPEND } from "../spend.ts";
 import { type AgentEnding, canBeContinued, readEnding } from "./agent-ending.ts";
 import { describeFailure, type Failure, failure } from "./failure.ts";
 import * as item from "./item-context.ts";
@@ -105,6 +105,10 @@ export const itemSetup = setup({
         } satisfies item.ItemNews);
       },
     ),
+    "give back its share of the budget": sendParent(({ context }): item.ItemNews => {
+      const { itemId, provider } = context.attempt.assignment;
+      return { type: "AGENT_EXITED", itemId, provider, spend: NO_SPEND, usage: [] };
+    }),
     "record the work": assign((step, { work, edited, failure }: effects.Captured) => {
       const { history } = step.context;
       const ending = readEnding(item.recorded(step.context, "run").result, edited);

@@ -40,7 +40,9 @@ export function dispatch(request: DispatchRequest, around: Surroundings): Dispat
   const items = chosenItems(around.items, request.options.items);
   const options = { ...request.options, maxIterations: grownBudget(request, items) };
   const isDone = doneTest(around.items, around.archived);
-  const isReady = (id: string) => isDone(id) || queue.trees.some(({ itemId }) => itemId === id);
+  const trees = treesToBuildOn(request, isDone);
+  const buildsOn = trees.map(({ itemId }) => itemId).filter((id) => !isDone(id));
+  const isReady = (id: string) => isDone(id) || buildsOn.includes(id);
   const mayRun = (id: string) => queue.redBase === undefined || queue.redBase.itemId === id;
   const assignments: Assignment[] = [];
   const refusals: Dispatch["refusals"] = [];
@@ -77,7 +79,6 @@ export function dispatch(request: DispatchRequest, around: Surroundings): Dispat
     const last = history?.conversation?.slot ?? Infinity;
     const canReturn = last < options.parallel && !occupied().some(({ slot }) => slot === last);
     const slot = canReturn ? last : freeSlot(occupied());
-    const buildsOn = dependenciesOf(item).filter((id) => !isDone(id));
     const maxCost = costShare(request, items, assignments);
     assignments.push({
       itemId,
@@ -86,7 +87,7 @@ export function dispatch(request: DispatchRequest, around: Surroundings): Dispat
       slot,
       ...agent,
       maxCost,
-      onto: queue.trees.at(-1)?.commit,
+      onto: trees.at(-1)?.commit,
       buildsOn,
       at: now,
     });
@@ -96,11 +97,15 @@ export function dispatch(request: DispatchRequest, around: Surroundings): Dispat
   const hasRoom = () =>
     occupied().length < options.parallel && costShare(request, items, assignments) !== 0;
 
-  for (const { itemId, buildsOn } of active.filter(({ wantsRetry }) => wantsRetry)) {
+  for (const { itemId, buildsOn: awaited } of active.filter(({ wantsRetry }) => wantsRetry)) {
     const item = items.find(({ id }) => id === itemId);
+    const needs = item ? dependenciesOf(item).filter((id) => !isDone(id)) : [];
+    // The user has added a dependency meanwhile, or taken one back.
+    const hasNewNeed = needs.some((id) => !awaited.includes(id));
     if (isSpent()) refusals.push({ itemId, reason: "The run's budget is spent." });
-    else if (!item || !mayRun(itemId)) refusals.push({ itemId, reason: "It cannot go on now." });
-    else if (!hasRoom() || !buildsOn.every(isReady)) continue;
+    else if (!item || hasNewNeed || !mayRun(itemId))
+      refusals.push({ itemId, reason: "It cannot go on now." });
+    else if (!hasRoom() || !needs.every(isReady)) continue;
     else if (!assign(item)) refusals.push({ itemId, reason: "It waits for its agent." });
   }
 
@@ -127,6 +132,24 @@ export function dispatch(request: DispatchRequest, around: Surroundings): Dispat
     maxIterations,
     now,
   };
+}
+
+/**
+ * The queue's trees up to the first that may not land as it is. The queue reports only when it has
+ * stacked all, so an item may have left it since. A second landing of an item, as after `rework`,
+ * is not built on: the queue could not tell it from the first.
+ */
+function treesToBuildOn(
+  { queue: { trees }, active, completedItems }: DispatchRequest,
+  isDone: (id: string) => boolean,
+) {
+  const isQueued = (id: string) =>
+    !completedItems.includes(id) &&
+    active.some(
+      ({ itemId, slot, wantsRetry }) => itemId === id && slot === undefined && !wantsRetry,
+    );
+  const end = trees.findIndex(({ itemId }) => !isDone(itemId) && !isQueued(itemId));
+  return end < 0 ? trees : trees.slice(0, end);
 }
 
 /** Items that are added during the run bring their iterations with them. */

@@ -52,7 +52,11 @@ export const loopMachine = loopSetup.createMachine({
   initial: "idle",
   on: {
     ANSWER: { actions: [withEvent("take the answer"), "reconsider"] },
-    AGENT_EXITED: { actions: withEvent("add the spend") },
+    AGENT_EXITED: [
+      // What the agent has not spent of its share may pay for that retry.
+      { guard: "a retry waits", actions: [withEvent("add the spend"), "reconsider"] },
+      { actions: withEvent("add the spend") },
+    ],
     PROVIDER_WORKED: { actions: withEvent("end the provider's streaks") },
     PROVIDER_FAILED: [
       { guard: withEvent("account cannot work"), actions: withEvent("halt for the account") },

@@ -18,6 +18,7 @@ const NO_AGENT = { slot: undefined, maxCost: undefined };
 export const withItems = loopBase.extend({
   guards: {
     "no item is active": ({ context }) => context.active.length === 0,
+    "a retry waits": ({ context }) => context.active.some(({ wantsRetry }) => wantsRetry),
     "items are active": ({ context }) => context.active.length > 0,
   },
   actions: {
@@ -112,7 +113,9 @@ export const withItems = loopBase.extend({
       ({ context, enqueue }, { outcome, history: { itemId } }: ItemOutput) => {
         const reason = `It builds on item ${itemId}, which has not landed.`;
         const active = context.active.map((item) => {
-          if (outcome === "done" || !item.buildsOn.includes(itemId)) return item;
+          if (!item.buildsOn.includes(itemId)) return item;
+          if (outcome === "done")
+            return { ...item, buildsOn: item.buildsOn.filter((id) => id !== itemId) };
           enqueue.sendTo(item.childId, { type: "INTERRUPT", reason } satisfies LoopOrder);
           return { ...item, wantsRetry: false };
         });

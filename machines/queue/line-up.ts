@@ -10,15 +10,23 @@ export function lineUp({ entries, landed, resolving }: QueueContext): Entry[] {
   let tip: string | undefined;
   let isIntact = true;
 
+  const rest = [...entries];
   // Two agents that resolved conflicts in one file side by side would only conflict again.
-  const hasRival = ({ itemId, conflicts }: Entry) =>
-    resolving.some(
+  const rivalsOf = ({ itemId, conflicts }: Entry) =>
+    resolving.filter(
       (other) => other.itemId !== itemId && other.files.some((file) => conflicts.includes(file)),
     );
-  const isFree = (entry: Entry) => entry.buildsOn.every((id) => ahead.has(id)) && !hasRival(entry);
+  const isHeld = ({ itemId }: { itemId: string }) => rest.some((entry) => entry.itemId === itemId);
+  const indexOfNext = () => {
+    const ready = rest.filter(({ buildsOn }) => buildsOn.every((id) => ahead.has(id)));
+    // A rival that is held may itself wait for this entry.
+    const next =
+      ready.find((entry) => rivalsOf(entry).length === 0) ??
+      ready.find((entry) => rivalsOf(entry).every(isHeld));
+    return next ? rest.indexOf(next) : -1;
+  };
 
-  const rest = [...entries];
-  for (let index = rest.findIndex(isFree); index >= 0; index = rest.findIndex(isFree)) {
+  for (let index = indexOfNext(); index >= 0; index = indexOfNext()) {
     for (const entry of rest.splice(index, 1)) {
       isIntact &&= entry.stacked !== undefined && entry.after === tip;
       line.push(isIntact ? entry : withoutStack(entry, "unstacked"));
