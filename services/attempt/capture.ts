@@ -60,17 +60,16 @@ export async function captureWork(
     messages: [claim?.summary ?? "", ...messages],
   });
   const [summary, ...agentMessages] = left.messages;
-  const tree = left.tree ?? given;
+  const carried = await ontoGivenBase(site, { base, tree: left.tree ?? given }, record.base);
   const strays = await keepStrayWork(site, files, tips, {
     itemId,
     base: record.base,
     given,
-    left: tree,
+    left: carried.tree,
     gitSettings,
   });
   for (const { ref, where } of strays)
     warn(`The agent left work ${where} that its files lack. See it with: git show ${ref}`);
-  const carried = await ontoGivenBase(site, { base, tree }, record.base);
   const problems = [
     ...left.problems,
     ...(await bringSubmodules(files)),
@@ -81,7 +80,9 @@ export async function captureWork(
   ];
 
   const own = ownPaths(paths);
-  const { newItems, onlyAdds } = backlogEdits(paths, files, redactor(site.settings.secrets));
+  const redact = redactor(site.settings.secrets);
+  const older = base === record.base ? undefined : base;
+  const { newItems, onlyAdds } = await backlogEdits(paths, files, redact, older);
   const dropped = [
     ...left.ownEdits.filter((name) => name !== own.backlog),
     ...(onlyAdds ? [] : [own.backlog]),
@@ -133,7 +134,7 @@ export async function captureWork(
           : undefined,
     },
   );
-  const progressNotes = left.staged.includes(own.progress) ? "" : addedNotes(paths, files);
+  const progressNotes = left.staged.includes(own.progress) ? "" : redact(addedNotes(paths, files));
   return { work, edited: left.staged.length + strays.length > 0, problems, progressNotes };
 }
 

@@ -1,9 +1,10 @@
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, statSync } from "node:fs";
 import path from "node:path";
 import type { Item } from "../../schemas/backlog.ts";
 import { RaufError } from "../../schemas/error.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import type { SetupFailure } from "../workspace/environment/run-setup.ts";
+import { statOf } from "../workspace/environment/file-names.ts";
 import { resetWorkspace } from "../workspace/reset.ts";
 import { sandboxHint } from "../workspace/sandbox/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -44,9 +45,17 @@ export async function openForAgent(
   for (const message of notices) notice(site, message, undefined, "warning");
   // If its own edits have broken set-up, the agent is there to mend them.
   if (setupFailure && copy.tree === undefined) throw await setupError(workspace, setupFailure);
-  if (ignoredEdits && existsSync(ignoredEdits))
-    cpSync(ignoredEdits, workspace.directory, { recursive: true });
+  if (ignoredEdits && existsSync(ignoredEdits)) restoreIgnoredEdits(workspace, ignoredEdits);
   rememberOwnFiles(site.paths, workspace);
+}
+
+/** A file that the user has written since wins, such as the `.env` that the agent has asked for. */
+function restoreIgnoredEdits({ checkout, directory }: Workspace, folder: string): void {
+  const isNewest = (saved: string) => {
+    const users = statOf(path.join(checkout.top, path.relative(folder, saved)));
+    return !users?.isFile() || users.ctimeMs < statSync(saved).ctimeMs;
+  };
+  cpSync(folder, directory, { recursive: true, filter: isNewest });
 }
 
 async function setupError(

@@ -3,6 +3,8 @@ import { lstatSync } from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { backlogSchema, type Item } from "../../schemas/backlog.ts";
+import { tryGit } from "../git/git.ts";
+import { ownPaths } from "../store/own-paths.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { ifPresent, readText, writeInPlace } from "../system/files.ts";
 import { parseOwnJson } from "../system/json-file.ts";
@@ -20,22 +22,30 @@ export function rememberOwnFiles(paths: BacklogPaths, files: FileTree): void {
   }
 }
 
-/** `onlyAdds` is false if the agent did anything else to the backlog. */
-export function backlogEdits(
+/**
+ * `onlyAdds` is false if the agent did anything else to the backlog. The items of an `older` commit
+ * that it went back to are not new, although they may have been deleted or archived since.
+ */
+export async function backlogEdits(
   paths: BacklogPaths,
   files: FileTree,
   redact: Redact,
-): { newItems: Item[]; onlyAdds: boolean } {
+  older?: string,
+): Promise<{ newItems: Item[]; onlyAdds: boolean }> {
   const [given = "", left = ""] = [givenFile(files, "backlog"), locate(files, paths.backlog)].map(
     readIfFile,
   );
   if (given === left) return { newItems: [], onlyAdds: true };
-  const [before = [], after = []] = [given, left].map(
+  const show = ["cat-file", "blob", `${older}:${ownPaths(paths).backlog}`];
+  const earlier = older ? (await tryGit(paths.projectPath, show)).stdout : "";
+  const [before = [], after = [], old = []] = [given, left, earlier].map(
     (text) => parseOwnJson(redact(text), backlogSchema)?.items,
   );
   const known = new Set(before.map(({ id }) => id));
   return {
-    newItems: after.filter(({ id }) => !known.has(id)).slice(0, MOST_NEW_ITEMS),
+    newItems: after
+      .filter(({ id }) => !known.has(id) && !old.some((item) => item.id === id))
+      .slice(0, MOST_NEW_ITEMS),
     onlyAdds: isDeepStrictEqual(
       before,
       after.filter(({ id }) => known.has(id)),
@@ -47,7 +57,12 @@ export function addedNotes(paths: BacklogPaths, files: FileTree): string {
   const [given = "", left = ""] = [givenFile(files, "progress"), locate(files, paths.progress)].map(
     readIfFile,
   );
-  return left.startsWith(given) ? left.slice(given.length) : left;
+  if (left.startsWith(given)) return left.slice(given.length);
+  const known = new Set(given.split("\n"));
+  return left
+    .split("\n")
+    .flatMap((line) => (known.has(line) ? [] : `${line}\n`))
+    .join("");
 }
 
 /** The agent may have put anything in its place. */

@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { describeFailure, failure } from "../../machines/item/failure.ts";
 import type {
   Failed,
@@ -121,6 +122,8 @@ async function checkWithTests(
   { files, facts }: WeakenedTests,
 ): Promise<VerifyResult> {
   const { workspace, onto, site } = run;
+  // An earlier pass has opened no workspace.
+  mkdirSync(workspace.directory, { recursive: true });
   await gitOnFiles(workspace, ["read-tree", "--reset", result.commit]);
   await gitOnFiles(
     workspace,

@@ -21,7 +21,7 @@ export async function verifyKey(
   // Any other file beside the notes counts: it may be a script that verify calls.
   const own = [...all, progress].map((name) => name.replace(/\/$/, ""));
   // A folder that holds one of rauf's files is listed by its entries, and any other by its hash.
-  const folders = own.map((name) => `${path.posix.dirname(name)}/`);
+  const folders = all.map((name) => (name.endsWith("/") ? name : `${path.posix.dirname(name)}/`));
   const list = ["ls-tree", "-z", "--full-tree", commit, "--", ".", ...folders];
   const entries = fieldsOf(await git(paths.projectPath, list)).filter(
     (entry) => !own.includes(entry.slice(entry.indexOf("\t") + 1)),

@@ -1,12 +1,13 @@
 // The work is the files. The clone only says what the agent did with git meanwhile.
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { tryGit } from "../git/git.ts";
+import { fieldsOf, tryGit } from "../git/git.ts";
 import type { Setting } from "../git/settings.ts";
 import { commitsFrom, LOG, NO_HOOKS } from "../git/trees.ts";
 import { readText } from "../system/files.ts";
 import { cloneOf, givenRefsOf, isOwnRepository, writeSettings } from "./clone.ts";
-import type { FileTree } from "./workspace.ts";
+import { statOf } from "./environment/file-names.ts";
+import { type FileTree, gitOnFiles } from "./workspace.ts";
 
 /** A commit of the agent's that HEAD may have left behind. */
 export interface Tip {
@@ -65,14 +66,30 @@ export async function readEvidence(
     ...stashes.map((commit) => ({ commit, where: "in a stash", isStash: true })),
     ...(lastCommit ? [{ commit: lastCommit, where: "in a commit", isLoose: true }] : []),
   ];
+  const older = (await ask(["merge-base", base, origin])) || base;
   return {
-    base: (await ask(["merge-base", base, origin])) || base,
+    base: older === base || (await keepsNewerFiles(files, older, base)) ? base : older,
     messages: own.map(({ message }) => message),
     tips: tips.filter(
       ({ commit }, index) =>
         !given.includes(commit) && tips.findIndex((tip) => tip.commit === commit) === index,
     ),
   };
+}
+
+/** Whether HEAD went back alone, as in a soft reset. A checkout would have touched each file that differs. */
+async function keepsNewerFiles(files: FileTree, older: string, base: string): Promise<boolean> {
+  const list = async (command: string, ...args: string[]) =>
+    new Set(fieldsOf(await gitOnFiles(files, [command, "--name-only", "-z", ...args])));
+  const newer = await list("diff-tree", "-r", older, base);
+  const stillDifferent = await list("diff-index", "--cached", older);
+  const touched = await list("diff-files", "--ignore-submodules=all");
+  return [...newer].some(
+    (name) =>
+      stillDifferent.has(name) &&
+      !touched.has(name) &&
+      statOf(path.join(files.directory, name))?.isFile(),
+  );
 }
 
 /** Only for a clone whose settings the runner has written since anything else ran in it. */

@@ -150,3 +150,17 @@ test("an item with an empty diff is done, with a note", async () => {
   expect(project.statuses()).toEqual({ "001": "done" });
   expect(run.stdout + run.stderr).toContain("changed no file of the project");
 });
+
+test("work with a deleted test lands on its earlier pass, although the workspaces are gone", async () => {
+  const project = createProject({
+    files: { "a.test.js": 'test("a", () => {});\n', "a.js": "", mine: "" },
+    agent: "rm a.test.js; echo agent > mine; echo RAUF_DONE",
+  });
+  project.write("mine", "unsaved");
+  await project.run("--force");
+  expect(project.items()[0].deferred).toBe(true);
+  project.git("checkout", "mine");
+  project.remove(`${project.home}/.rauf/workspaces`);
+  expect((await project.rauf("resume")).code).toBe(0);
+  expect([project.landed(), project.spawns()]).toEqual([["001"], ["001"]]);
+});

@@ -256,21 +256,6 @@ test("a marker that holds a secret is not committed for the user", async () => {
   expect(project.readJson(".rauf.json")).toEqual(marker);
 });
 
-test("edits to the last item's lines conflict only if the agent went back to before them", async () => {
-  const project = createProject({
-    items: [item("1"), item("2", { dependsOn: ["1"] }), item("3", { dependsOn: ["2"] })],
-    files: { list: "" },
-    agent: `case $ID$N in
-        21) echo 2 >> list; git commit -qa --amend -m Mine ;;
-        31) git reset -q --hard HEAD~; echo 3 >> list ;;
-        32) sed -i '/^[<|=>]/d' list; sort -o list list ;;
-        *) echo 1 > list ;;
-      esac; echo RAUF_DONE`,
-  });
-  expect((await project.run("--retries", "1")).code).toBe(0);
-  expect([project.read("list"), project.spawns()]).toEqual(["1\n2\n3\n", ["1", "2", "3", "3"]]);
-});
-
 test("a backlog that the user commits for the first time during a verify stays on the branch", async () => {
   const project = createProject({
     verify: "sh verify.sh",

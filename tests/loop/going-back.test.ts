@@ -1,0 +1,51 @@
+// An agent that takes HEAD to a commit before the one that it was given.
+import { expect, test } from "vitest";
+import { createProject, item } from "../support/project.ts";
+
+const CHAIN = [item("1"), item("2", { dependsOn: ["1"] })];
+
+test("edits to the last item's lines conflict only if the agent went back to before them", async () => {
+  const project = createProject({
+    items: [item("1"), item("2", { dependsOn: ["1"] }), item("3", { dependsOn: ["2"] })],
+    files: { list: "" },
+    agent: `case $ID$N in
+        21) echo 2 >> list; git commit -qa --amend -m Mine ;;
+        31) git reset -q --hard HEAD~; echo 3 >> list ;;
+        32) sed -i '/^[<|=>]/d' list; sort -o list list ;;
+        *) echo 1 > list ;;
+      esac; echo RAUF_DONE`,
+  });
+  expect((await project.run("--retries", "1")).code).toBe(0);
+  expect([project.read("list"), project.spawns()]).toEqual(["1\n2\n3\n", ["1", "2", "3", "3"]]);
+});
+
+test("a deletion stays if the agent moved HEAD alone", async () => {
+  const project = createProject({
+    items: CHAIN,
+    agent: `if [ $ID = 1 ]; then touch shim
+      else git rm -q shim; touch two; git add -A; git reset -q --soft main; fi; echo RAUF_DONE`,
+  });
+  expect((await project.run()).code).toBe(0);
+  expect([project.exists("shim"), project.filesOf("2")]).toEqual([false, ["shim", "two"]]);
+});
+
+test("a commit that it leaves behind is missed, although it changes only the last item's files", async () => {
+  const project = createProject({
+    items: CHAIN,
+    files: { list: "" },
+    agent: `echo $ID >> list; [ $ID$N = 21 ] && git commit -qam Work && git switch -q main; echo RAUF_DONE`,
+  });
+  expect((await project.run()).code).toBe(0);
+  expect(project.prompt("2", 2)).toContain("left on the branch");
+  expect(project.read("list")).toBe("1\n2\n");
+});
+
+test("the older commit's backlog brings back no deleted item", async () => {
+  const project = createProject({
+    items: [item("1"), item("2")],
+    agent: 'git switch -qf main; touch "$ID.txt"; echo RAUF_DONE',
+  });
+  await project.rauf("backlog", "delete", ".", "2", "--yes");
+  expect((await project.run()).code).toBe(0);
+  expect(project.statuses()).toEqual({ 1: "done" });
+});
