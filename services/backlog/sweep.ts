@@ -1,5 +1,6 @@
 import type { Item } from "../../schemas/backlog.ts";
 import { addToArchive, monthOf } from "./archive.ts";
+import { askGit } from "./landed/verdicts.ts";
 import type { BacklogStore } from "./store.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
@@ -10,14 +11,22 @@ export async function sweepBacklog(
   { minAgeDays = 0, dryRun = false }: { minAgeDays?: number; dryRun?: boolean } = {},
 ) {
   const latest = Date.now() - minAgeDays * DAY_MS;
-  const isDue = ({ status, completedAt }: Item) =>
-    status === "done" && (minAgeDays === 0 || Date.parse(completedAt ?? "") <= latest);
+  const hasLanded = await landedTest(store);
+  const isDue = (item: Item) =>
+    hasLanded(item) && (minAgeDays === 0 || Date.parse(item.completedAt ?? "") <= latest);
 
   const swept = dryRun ? store.read().items.filter(isDue) : await archiveWhere(store, isDue);
   return {
     archivedCount: swept.length,
     archivedMonths: [...new Set(swept.map(monthOf))].toSorted(),
   };
+}
+
+/** An archived item counts as done for good, so git has to agree that it is. */
+export async function landedTest(store: BacklogStore) {
+  const verdicts = await askGit(store.paths, store.read().items);
+  const inDoubt = new Set(verdicts.map(({ item }) => item.id));
+  return ({ id, status }: Item) => status === "done" && !inDoubt.has(id);
 }
 
 /** Moves items from the backlog to the archive, and gives them. */

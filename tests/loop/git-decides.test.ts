@@ -26,6 +26,15 @@ describe.each([
     expect(await project.outcomes()).toEqual({ "003": "done", "004": "stuck" });
   });
 
+  test("sweep archives no item whose commit was reverted", async () => {
+    const project = await afterNight({ local });
+    project.git("revert", "--no-edit", project.commitOf("002"));
+    await project.rauf("backlog", "sweep", "--yes");
+    expect(project.items().map(({ id }) => id)).toEqual(["002"]);
+    await project.rauf("backlog", "reset", "--yes");
+    expect(project.items()).toMatchObject([{ id: "002", rejected: true }]);
+  });
+
   test("a reverted item is rejected, also after a rebase, until it is unblocked by its id", async () => {
     const project = await afterNight({ local });
     project.git("revert", "--no-edit", project.commitOf("002"));

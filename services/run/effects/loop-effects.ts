@@ -75,9 +75,7 @@ async function open(scope: RunScope, watch: BranchWatch) {
     await git(checkout.top, [...NO_HOOKS, "switch", "--quiet", "--create", branch]);
   await watch.look();
   const isNew = !store.isGuarded();
-  // An archived item counts as done on every branch.
-  const isAllHere = watch.items().length === store.read().items.length;
-  if (marker.options?.autoSweep && isNew && isAllHere && options.review !== "alone") {
+  if (marker.options?.autoSweep && isNew && options.review !== "alone") {
     await sweepBacklog(store, { minAgeDays: marker.options.sweepMinAgeDays }).then(
       ({ archivedCount }) =>
         archivedCount && notice(scope, `Archived ${plural(archivedCount, "done item")}.`),
