@@ -24,7 +24,11 @@ function mishaps(world: World, { name, input }: Pending): object[] {
   ];
   const runs = () => endings.map((ending) => world.agentRun(ending));
   const outcomes = {
-    prepare: () => [{ work: world.work(input.itemId, { claim: {} }) }, { withdrawn: true }],
+    prepare: () => [
+      { work: world.work(input.itemId, { claim: {} }) },
+      { withdrawn: true },
+      { refusal: "No such agent" },
+    ],
     execute: runs,
     probe: runs,
     capture: () => [{ edited: false }, { failure: failure("work", "It left conflict markers.") }],

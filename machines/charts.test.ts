@@ -164,12 +164,18 @@ describe("an item", () => {
 
   rule("is deferred, and not charged, when only it meets an outage time after time", () => {
     const world = new World({}, TWO);
-    for (const _ of [1, 2, 3, 4, 5]) world.agentEnds({ failure: OUTAGE }, "1");
+    for (const _ of [1, 2, 3, 4, 5, 6]) world.agentEnds({ failure: OUTAGE }, "1");
     expect(world.rest().state).toMatchObject({
       deferredItems: ["1"],
       completedItems: ["2"],
       iteration: 1,
     });
+  });
+
+  rule("is not blamed for an outage that ends during the probe", () => {
+    const world = new World();
+    for (const _ of [1, 2, 3, 4, 5]) world.agentEnds({ failure: OUTAGE });
+    expect(world.rest().state).toMatchObject({ completedItems: ["1"], iteration: 1 });
   });
 
   rule("spends an iteration on a conflict, and no retry", () => {
@@ -376,6 +382,20 @@ describe("a run", () => {
     const world = new World({}, TWO).rest();
     expect(world.state).toMatchObject({ status: "complete", completedItems: ["1", "2"] });
     expect(world.events.at(-1)).toMatchObject({ type: "loop_completed", completedCount: 2 });
+  });
+
+  rule("wakes for a new item whose agent is not limited", () => {
+    const world = new World().agentEnds({ failure: limit(START + HOUR) });
+    world.reach("sleep");
+    world.items.push(item("2", { provider: "other" }));
+    world.send({ type: "RECONSIDER" }).end("land", undefined, "2");
+    expect(world.now).toBeLessThan(START + HOUR);
+  });
+
+  rule("counts an item once, although it was reworked", () => {
+    const world = new World({}, TWO).end("land", undefined, "1");
+    world.items[0].status = "pending";
+    expect(world.rest().state.completedItems).toEqual(["1", "2"]);
   });
 
   rule("starts an item the moment its own dependency has landed", () => {

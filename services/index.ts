@@ -69,5 +69,7 @@ async function start(request: RunRequest): Promise<Run | undefined> {
   liveRuns++;
   // Runs share the registered providers, so one that ends must not close them under another.
   const finished = run.finished.finally(() => (--liveRuns === 0 ? disposeProviders() : undefined));
+  // A program may read events first. Until it awaits this, a halt must not end its process.
+  finished.catch(() => {});
   return { finished };
 }

@@ -15,6 +15,8 @@ export interface ItemHistory {
   failures: number;
   /** How many starts in a row have ended on an error of the provider. */
   errors: number;
+  /** The count of `errors` at which the last probe was sent, if that found the account working. */
+  probePassedAt?: number;
   durationMs: number;
   spend: Spend;
   lastFailure?: Failure;

@@ -104,7 +104,10 @@ export interface Outcome {
 
 export interface ItemEffects {
   /** Marks the item as in progress, and carries its earlier edits onto the newest commit. */
-  prepare: Effect<Assignment & { isRetry: boolean }, Start | { withdrawn: true }>;
+  prepare: Effect<
+    Assignment & { isRetry: boolean },
+    Start | { withdrawn: true } | { refusal: string }
+  >;
   /** Readies a workspace, and runs the agent in it. */
   execute: Effect<Attempt, AgentRun>;
   /** Turns the files that the agent left into a tree with a ref. */

@@ -57,6 +57,11 @@ export const itemMachine = itemSetup.createMachine({
                 }),
               },
               {
+                guard: withOutput("its agent cannot be used"),
+                target: "#item.parking",
+                actions: withOutput("defer for the agent"),
+              },
+              {
                 guard: withOutput("parked work is finished"),
                 target: "#item.checking",
                 actions: [withOutput("record the base"), "give back its share of the budget"],
@@ -123,12 +128,25 @@ export const itemMachine = itemSetup.createMachine({
               {
                 guard: withOutput("account fails too"),
                 target: "#item.retrying",
-                actions: [withOutput("report the spend"), "report the provider's error"],
+                actions: [
+                  withOutput("report the spend"),
+                  "report the provider's error",
+                  withParams("note whether the probe passed", false),
+                ],
               },
               {
                 guard: "its stderr blames the account",
                 target: "#item.failed",
                 actions: [withOutput("report the spend"), worked],
+              },
+              {
+                guard: "the outage may just have ended",
+                target: "#item.retrying",
+                actions: [
+                  withOutput("report the spend"),
+                  worked,
+                  withParams("note whether the probe passed", true),
+                ],
               },
               {
                 guard: "looks like an outage",

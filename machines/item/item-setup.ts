@@ -47,6 +47,7 @@ export const itemSetup = setup({
   },
   guards: {
     "no longer pending": (_, start: EffectOutput<"prepare">) => "withdrawn" in start,
+    "its agent cannot be used": (_, start: EffectOutput<"prepare">) => "refusal" in start,
     "parked work is finished": (_, start: EffectOutput<"prepare">) =>
       "work" in start && !!start.work?.claim,
     "agent claims done": ({ context: { attempt } }) =>
@@ -60,6 +61,9 @@ export const itemSetup = setup({
     "cut short": ({ context }) => context.attempt.ending?.kind === "cut_short",
     "account fails too": (_, { result }: EffectOutput<"probe">) =>
       readEnding(result, false).kind === "error" || result.timedOut,
+    "the outage may just have ended": ({ context }) =>
+      errorOf(context)?.kind === "transient" &&
+      context.history.probePassedAt !== context.history.errors - 1,
     "looks like an outage": ({ context }) => errorOf(context)?.kind === "transient",
     "a check failed": (_, { failure }: EffectOutput<"inspect">) => failure !== undefined,
     "verify passed": ({ context }) => context.attempt.verified?.kind === "passed",
@@ -132,6 +136,12 @@ export const itemSetup = setup({
           startedAt,
           endedAt,
         } satisfies item.ItemNews);
+    }),
+    "note whether the probe passed": assign({
+      history: ({ context: { history } }, passed: boolean) => ({
+        ...history,
+        probePassedAt: passed ? history.errors : undefined,
+      }),
     }),
     "take the error as the item's": assign((step) => {
       const reason = "The agent fails on this item, while it works on other prompts.";
@@ -239,6 +249,12 @@ export const itemSetup = setup({
         kind: "deferred",
         reason: describeFailure(item.recorded(context, "failure")),
       }),
+    }),
+    "defer for the agent": assign({
+      outcome: (_, start: EffectOutput<"prepare">) =>
+        "refusal" in start
+          ? { kind: "deferred", reason: start.refusal, keepsClaim: true }
+          : undefined,
     }),
     "defer for the user": assign({
       outcome: ({ context: { attempt } }) =>

@@ -170,7 +170,11 @@ export const loopMachine = loopSetup.createMachine({
     sleeping_limit: {
       entry: "announce the sleep",
       exit: "announce the waking",
-      on: { ...whileLive, RESUME: [restore, { target: "running", actions: wakeUp }] },
+      on: {
+        ...whileLive,
+        RECONSIDER: "running",
+        RESUME: [restore, { target: "running", actions: wakeUp }],
+      },
       invoke: { id: "sleep", src: "sleep", input: endOfHold, onDone: "running", onError: halt },
     },
 

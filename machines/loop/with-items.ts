@@ -125,7 +125,7 @@ export const withItems = loopBase.extend({
     "list the outcome": assign(({ context }, { outcome, history }: ItemOutput) => {
       if (outcome === "requeued") return {};
       const [list, lastSignal] = LISTS[outcome];
-      return { [list]: [...context[list], history.itemId], lastSignal };
+      return { [list]: [...new Set([...context[list], history.itemId])], lastSignal };
     }),
     "halt as the item says": assign(({ context }, { halt = "" }: ItemOutput) =>
       ended(context, { kind: "error", error: halt }),

@@ -79,7 +79,7 @@ function namedBy(marker: Marker | undefined): string | undefined {
   return providerOf(marker?.options ?? {});
 }
 
-function findProvider(name: string): Provider | undefined {
+export function findProvider(name: string): Provider | undefined {
   return PROVIDERS.find(({ id, aliases }) => id === name || aliases?.includes(name));
 }
 

@@ -1,8 +1,9 @@
 import type { Item } from "../../schemas/backlog.ts";
+import { RaufError } from "../../schemas/error.ts";
 import { providerOf } from "../../schemas/item-facts.ts";
 import type { Marker } from "../../schemas/marker.ts";
 import type { RunOptions } from "../../schemas/run-options.ts";
-import { type Agent, canonicalProvider, resolveAgent } from "../agent/agent-choice.ts";
+import { type Agent, findProvider, resolveAgent } from "../agent/agent-choice.ts";
 import { type AgentCheck, checkAgent } from "../agent/check-agent.ts";
 
 export interface AgentFindings extends AgentCheck {
@@ -17,6 +18,7 @@ export class Agents {
   readonly #marker: Marker | undefined;
   readonly #options: RunOptions;
   readonly #resolved = new Map<string, Agent>();
+  readonly #usable = new Set<string>();
 
   constructor(marker: Marker | undefined, options: RunOptions) {
     this.#marker = marker;
@@ -40,17 +42,31 @@ export class Agents {
     const needed = new Set(items.map((item) => providerNamedBy(item) ?? provider));
     if (withOwn) needed.add(provider);
     if (needed.size > 0 && fallbackAgent) needed.add(fallbackAgent);
-    return Promise.all(
-      [...needed].map(async (id) =>
-        findingsOf(id, await checkAgent(this.get(id), cwd), this.#options),
-      ),
-    );
+    return Promise.all([...needed].map((id) => this.#checkOne(id, cwd)));
+  }
+
+  /** For an item that comes up during the run, and may name an agent that its start has not checked. */
+  async refusalOf(provider: string, cwd: string): Promise<string | undefined> {
+    if (this.#usable.has(provider)) return undefined;
+    try {
+      return (await this.#checkOne(provider, cwd)).refusal;
+    } catch (error) {
+      if (error instanceof RaufError) return error.message;
+      throw error;
+    }
+  }
+
+  async #checkOne(provider: string, cwd: string): Promise<AgentFindings> {
+    const findings = findingsOf(provider, await checkAgent(this.get(provider), cwd), this.#options);
+    if (findings.refusal === undefined) this.#usable.add(provider);
+    return findings;
   }
 }
 
+/** An unknown one keeps its name, and is refused when it is checked. */
 export function providerNamedBy(item: Item): string | undefined {
   const named = providerOf(item);
-  return named ? canonicalProvider(named) : undefined;
+  return named ? (findProvider(named)?.id ?? named) : undefined;
 }
 
 function findingsOf(

@@ -59,11 +59,12 @@ export function resolveOptions(marker: Marker, flags: RunFlags, items: Item[]): 
   };
 }
 
-/** A crashed run keeps its options, but for those that new flags make different. */
+/** A crashed run keeps its options, but for those that new flags make different, and a time that has passed. */
 export function amendOptions(saved: RunOptions, without: RunOptions, withNewFlags: RunOptions) {
   const before = new Map(Object.entries(without));
   const changed = Object.entries(withNewFlags).filter(([key, value]) => value !== before.get(key));
-  return runOptionsSchema.parse({ ...saved, ...Object.fromEntries(changed) });
+  const until = Date.parse(saved.until ?? "") > Date.now() ? saved.until : undefined;
+  return runOptionsSchema.parse({ ...saved, until, ...Object.fromEntries(changed) });
 }
 
 /** Apart from `state.json`, since a notify command may hold a secret. */

@@ -4,7 +4,7 @@ import { answerItem } from "../backlog/unblock.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { post } from "./inbox.ts";
 
-/** The one way into a loop. Says whether a live one has taken the event. */
+/** The one way into a loop. Says whether a live one has taken the event, and can act on it. */
 export async function sendControl(
   paths: BacklogPaths,
   event: ControlEvent,
@@ -12,11 +12,10 @@ export async function sendControl(
   const store = new BacklogStore(paths);
   if (event.type === "ANSWER") await answerItem(store, event.itemId, event.text);
   const live = await post(paths, event);
-  if (!live && event.type === "ANSWER") {
-    const { answerStoppedLoop } = await import("./stopped-loop.ts");
-    answerStoppedLoop(store, event.itemId);
-  }
-  return { live };
+  if (event.type !== "ANSWER") return { live };
+  const { answerStoppedLoop, goesOn } = await import("./stopped-loop.ts");
+  if (!live) answerStoppedLoop(store, event.itemId);
+  return { live: live && goesOn(paths) };
 }
 
 /** `rauf resume --detached`: it wakes a loop that waits, or starts one that rests or has died. */

@@ -8,12 +8,19 @@ import { isLive, type LoopState } from "../../schemas/state.ts";
 import type { BacklogStore } from "../backlog/store.ts";
 import { completeLog } from "../events/event-writer.ts";
 import { Journal } from "./journal/journal.ts";
+import type { BacklogPaths } from "../store/paths.ts";
 import { acquireRunLock } from "../store/run-lock.ts";
-import { readSavedRun } from "./journal/state-file.ts";
+import { isIn, readSavedRun } from "./journal/state-file.ts";
 import { resolveOptions } from "./options.ts";
 
 export function answerEvent(store: BacklogStore, itemId: string): LoopMachineEvent {
   return { type: "ANSWER", itemId, questionsLeft: store.read().items.filter(awaitsHuman).length };
+}
+
+/** A loop that is stopping takes an answer, but starts no further item. */
+export function goesOn(paths: BacklogPaths): boolean {
+  const saved = readSavedRun(paths);
+  return saved?.state !== undefined && isLive(saved.state.status) && !isIn(saved, "stopping");
 }
 
 /** Applies an answer to the snapshot of a resting loop. No resting state has an effect to set off. */

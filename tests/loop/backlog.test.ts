@@ -43,6 +43,43 @@ test("a backlog in an ignored folder works as usual", async () => {
   expect(project.read(".rauf/progress.md")).toBe("# Progress\nnote 1\nnote 2\n");
 });
 
+test("of ignored notes, only the new lines come back, without a secret", async () => {
+  const project = createProject({
+    files: { ".gitignore": ".rauf/\n.env\n", ".env": "API_KEY=made-up-4f9a1c7e2b\n" },
+    agent: '. ./.env; sed -i "1i The key is $API_KEY" .rauf/progress.md; echo RAUF_DONE',
+  });
+  await project.run();
+  expect(project.read(".rauf/progress.md")).toBe("# Progress\nThe key is [redacted]\n");
+});
+
+test("an ignored file that the user writes with an answer wins over the agent's earlier one", async () => {
+  const project = createProject({
+    files: { ".gitignore": "*.local\n" },
+    agent: `[ $N = 2 ] && { cat key.local other.local > seen; echo RAUF_DONE; exit; }
+      echo placeholder > key.local; echo kept > other.local; echo "RAUF_NEEDS_HUMAN:Which key?"`,
+  });
+  await project.run();
+  project.write("key.local", "real\n");
+  await project.rauf("resume", "--answer", "001", "See key.local");
+  expect(project.read("seen")).toBe("real\nkept\n");
+});
+
+test("an item that is added with an unknown agent is deferred, and the run goes on", async () => {
+  const project = createProject({ agent: "mark working; await go; echo RAUF_DONE" });
+  const run = project.run();
+  await project.marked("working");
+  const backlog = project.readJson(".rauf/backlog.json");
+  backlog.items.push(item("002", { provider: "codx" }), item("003"));
+  project.write(".rauf/backlog.json", backlog);
+  project.mark("go");
+  await run;
+  expect([project.state().status, project.landed()]).toEqual(["complete", ["001", "003"]]);
+  expect(project.items()[1]).toMatchObject({
+    deferred: true,
+    blockedReason: expect.stringContaining("codx"),
+  });
+});
+
 test("an agent reads a spec that is not committed, and no commit gets it", async () => {
   const project = createProject({
     items: [item("1", { specReferences: ["specs/new.md"] }), item("2")],

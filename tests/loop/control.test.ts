@@ -1,5 +1,8 @@
+import path from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
-import { createProject, item, until } from "../support/project.ts";
+import { openLoop } from "../../services/index.ts";
+import { createProject, item, RAUF, until } from "../support/project.ts";
 
 function waitingProject() {
   return createProject({
@@ -43,6 +46,37 @@ test.for([
   expect(project.state()).toMatchObject({ status: "paused", iteration: 0 });
   expect(project.statuses()).toEqual({ 1: "pending", 2: "pending" });
   expect(project.git("show", `${project.refs()[0]}:1.txt`)).toBe("1");
+});
+
+test("a loop that is stopping keeps an answer, and does not say that it will act on it", async () => {
+  const project = createProject({
+    items: [item("1"), item("2")],
+    agent:
+      '[ $ID = 1 ] && echo "RAUF_NEEDS_HUMAN:Why?" || { mark working; await go; echo RAUF_DONE; }',
+  });
+  const run = project.run();
+  await project.marked("working");
+  const loop = openLoop(project.dir);
+  expect(await loop.send({ type: "CANCEL", now: false })).toEqual({ live: true });
+  expect(await loop.send({ type: "ANSWER", itemId: "1", text: "So" })).toEqual({ live: false });
+  project.mark("go");
+  await run;
+  expect(project.items()[0]).toMatchObject({ status: "pending", humanAnswer: "So" });
+});
+
+test("a run that halts does not end the program that holds it", async () => {
+  const project = createProject({
+    agent: 'cd "$SCRATCH/project/.rauf"; until mkdir -p state.json/x; do rm state.json; done',
+  });
+  const program = `const loop = require(process.argv[1]).openLoop(".");
+    loop.run().then(async ({ finished }) => {
+      for await (const event of loop.events());
+      await finished.catch((error) => console.log(error.code));
+    });`;
+  const library = path.join(RAUF, "../index.js");
+  const options = { cwd: project.dir, env: project.env, extendEnv: false };
+  const { stdout } = await execa(process.execPath, ["-e", program, library], options);
+  expect(stdout).toBe("RUN_HALTED");
 });
 
 test("an answer reaches a live loop, and a stopped one", async () => {

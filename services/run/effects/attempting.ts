@@ -1,10 +1,11 @@
+import type { InputOf, OutputOf } from "../../../machines/effect.ts";
 import { failure } from "../../../machines/item/failure.ts";
 import type {
   AgentRun,
   Assignment,
   Attempt,
   Captured,
-  Start,
+  ItemEffects,
 } from "../../../machines/item/item-effects.ts";
 import { someOf } from "../../../schemas/text.ts";
 import { type Work, workFactsSchema } from "../../../schemas/work.ts";
@@ -35,10 +36,12 @@ const PROBE =
   "This only checks that you can be reached. Use no tool, and answer with the one word RAUF_DONE.\n";
 const PROBE_MINUTES = 5;
 
+type Prepare = ItemEffects["prepare"];
+
 export async function prepare(
   scope: RunScope,
-  { itemId, onto, isRetry }: Assignment & { isRetry: boolean },
-): Promise<Start | { withdrawn: true }> {
+  { itemId, provider, onto, isRetry }: InputOf<Prepare>,
+): Promise<OutputOf<Prepare>> {
   await scope.store.update((backlog) =>
     mapItems(backlog, (item) =>
       item.id === itemId && item.status === "pending" ? withStatus(item, "in_progress") : item,
@@ -46,6 +49,8 @@ export async function prepare(
   );
   const item = itemInProgress(scope, itemId);
   if (!item) return { withdrawn: true };
+  const refusal = await scope.agents.refusalOf(provider, scope.projectPath);
+  if (refusal !== undefined) return { refusal };
   const [base, parked] = await Promise.all([
     onto ?? headOfBranch(scope.checkout, scope.branch),
     parkedWorkOf(scope, item),
