@@ -38,6 +38,18 @@ test("a push is asked for, moves one branch whatever the settings, and prints th
   expect(project.remoteRefs()).toContain(before);
 });
 
+test("--pr pushes only the run's branch, and its body keeps an item that was swept since", async () => {
+  const project = withRemote();
+  await project.run("--pr");
+  await succeed(project, "backlog", "sweep", "--yes");
+  project.write(".rauf/backlog.json", { project: "test", description: "", items: [item("002")] });
+  expect((await project.run("--pr")).stdout).toMatch(/Pushed night.*Item 001.*Item 002/s);
+
+  project.git("switch", "--quiet", "--create", "private");
+  expect((await project.rauf("resume")).stderr).toContain("has left night, so nothing was pushed");
+  expect(project.remoteRefs()).not.toContain("private");
+});
+
 test("parked work travels only when asked, and a backlog cannot name another ref", async () => {
   const project = withRemote({
     items: [item("001"), item("002", { status: "blocked", parkedWork: "refs/heads/trunk" })],

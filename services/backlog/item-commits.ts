@@ -33,7 +33,7 @@ export async function readCommitsAndSquashes(paths: BacklogPaths, items: Item[])
 }
 
 async function readLog(paths: BacklogPaths, items: Item[], revisions = ["HEAD"]) {
-  if (!paths.checkout || items.length === 0) return [];
+  if (!paths.checkout) return [];
   const since = Math.min(firstCompletion(items) - DAY_MS, Date.now() - LEAST_HISTORY_MS);
   const log = [
     ...["log", "--no-show-signature", "-z", "--reverse", "--date-order", "--format=%H %at %S%n%B"],

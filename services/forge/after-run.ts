@@ -1,5 +1,6 @@
 import type { LoopResult } from "../../schemas/state.ts";
 import { BacklogStore } from "../backlog/store.ts";
+import { readSavedRun } from "../run/journal/state-file.ts";
 import { savedFlags } from "../run/options.ts";
 import type { NotResumed, RunRequest } from "../run/run-request.ts";
 import type { ClientOptions } from "./api/client.ts";
@@ -23,6 +24,8 @@ export async function preparePublishing(
   await checkPushLogin(remote);
   return async (result) => {
     const isUnwanted = "started" in result ? result.reason === "loop_is_live" : result.cancelled;
-    return isUnwanted ? undefined : publish(new BacklogStore(paths), surroundings);
+    if (isUnwanted) return undefined;
+    const agreedBranch = readSavedRun(paths)?.state?.branch;
+    return publish(new BacklogStore(paths), { ...surroundings, agreedBranch });
   };
 }

@@ -1,10 +1,11 @@
 import { git } from "../git/git.ts";
 import { type Commit, commitsFrom, LOG } from "../git/trees.ts";
+import { revertedShas } from "../backlog/landed/reverts.ts";
 import { itemIdIn } from "../backlog/trailers.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 
 export interface BranchCommit extends Commit {
-  /** Absent for a person's commit, and for one that only updates the backlog. */
+  /** Absent for a commit that only updates the backlog, and for a person's, unless that reverts an item's. */
   itemId?: string;
 }
 
@@ -24,10 +25,22 @@ export async function commitsIn(
     "--",
     ...only,
   ]);
-  return commitsFrom(log).map((commit) => ({
-    ...commit,
-    itemId: itemIdIn(commit.message, paths.name),
-  }));
+  const commits: BranchCommit[] = [];
+  for (const commit of commitsFrom(log)) {
+    const itemId = itemIdIn(commit.message, paths.name) ?? revertedBy(commit, commits)?.itemId;
+    commits.push({ ...commit, itemId });
+  }
+  return commits;
+}
+
+/** After a rebase the hash is another, but git has quoted the subject. */
+function revertedBy({ message }: Commit, earlier: BranchCommit[]): BranchCommit | undefined {
+  const shas = revertedShas(message);
+  const quoted = /^Re(?:vert|apply) "(.*)"/.exec(message)?.[1];
+  return earlier.findLast(
+    (other) =>
+      shas.some((sha) => other.sha.startsWith(sha)) || other.message.startsWith(`${quoted}\n`),
+  );
 }
 
 export function itemIdsOf(commits: BranchCommit[]): string[] {

@@ -79,7 +79,11 @@ function describe({ paths, store, remote: { login } }: Visit, report: Report): s
   const doneIds = new Set(
     report.items.flatMap(({ id, outcome }) => (outcome === "done" ? id : [])),
   );
-  const done = [...items, ...archivedItems(paths)].filter(({ id }) => doneIds.has(id));
+  // People replace a backlog and start again from 001, so of an id's items only the newest counts.
+  const newest = new Map([...archivedItems(paths), ...items].map((item) => [item.id, item]));
+  const done = [...newest.values()].filter(
+    ({ id, status }) => doneIds.has(id) && status === "done",
+  );
   const closing = login ? closingLines(login, items, done) : [];
   const redact = redactor(login && [login.token]);
   return redact(`${closing.join("\n")}\n\n${reportMarkdown(report, paths.projectPath)}`.trim());

@@ -11,6 +11,8 @@ import { findLogin, HOW_TO_LOG_IN, type Login } from "./login.ts";
 export interface Destination extends ClientOptions {
   remote?: string;
   base?: string;
+  /** For a push that nobody confirms: any other branch is refused. */
+  agreedBranch?: string;
 }
 
 export interface Remote extends ClientOptions {

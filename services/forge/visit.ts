@@ -2,7 +2,7 @@ import { RaufError } from "../../schemas/error.ts";
 import type { BacklogStore } from "../backlog/store.ts";
 import { tryGit } from "../git/git.ts";
 import { tryLock, unlock } from "../process/file-lock.ts";
-import type { BacklogPaths } from "../store/paths.ts";
+import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { pullRequestLock } from "../store/pull-requests.ts";
 import { isOpen, type PullRequest } from "./api/forge.ts";
 import { type Branch, readBranch } from "./branch.ts";
@@ -35,7 +35,15 @@ export async function visitRemote<T>(
     );
   }
   try {
-    return await task({ paths, store, remote, branch: await readBranch(remote, destination.base) });
+    const branch = await readBranch(remote, destination.base);
+    const { agreedBranch = branch.name } = destination;
+    if (branch.name !== agreedBranch) {
+      throw new RaufError(
+        "GIT_NOT_READY",
+        `The checkout has left ${agreedBranch}, so nothing was pushed. Switch back, then run: ${commandFor(paths, "pr")}`,
+      );
+    }
+    return await task({ paths, store, remote, branch });
   } finally {
     unlock(pullRequestLock(paths));
   }

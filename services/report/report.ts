@@ -2,9 +2,9 @@ import type { Item } from "../../schemas/backlog.ts";
 import { openRework } from "../../schemas/item-facts.ts";
 import type { ItemReport, Report } from "../../schemas/report.ts";
 import type { DerivedStatus } from "../../schemas/status.ts";
-import { archivedIds } from "../backlog/archive.ts";
 import { readItemCommits } from "../backlog/item-commits.ts";
 import { withoutElsewhere } from "../backlog/landed/follow-git.ts";
+import type { ItemCommit } from "../backlog/landed/reverts.ts";
 import { BacklogStore } from "../backlog/store.ts";
 import { branchStart } from "../landing/default-branch.ts";
 import { listParked, workOf } from "../store/parked.ts";
@@ -12,14 +12,8 @@ import { type BacklogPaths, commandFor } from "../store/paths.ts";
 import { branchStatus } from "./branch-status.ts";
 import { commitFacts } from "./commit-facts.ts";
 import { nextSteps, stoppedBecause } from "./next-steps.ts";
-import {
-  attemptsOn,
-  effortOf,
-  type History,
-  logsAbout,
-  notesOn,
-  readHistory,
-} from "./run-history.ts";
+import { attemptsOn, effortOf, logsAbout, notesOn, readHistory } from "./run-history.ts";
+import { sweptInRuns, sweptOnBranch } from "./swept-items.ts";
 import { explainUnfinished } from "./unfinished.ts";
 
 interface ReportOptions {
@@ -38,17 +32,19 @@ export async function buildReport(
   { lastRun, everyItem, base, store = new BacklogStore(paths) }: ReportOptions = {},
 ): Promise<Report> {
   const [start, { status, verdicts, commits: known, read }] = await Promise.all([
-    everyItem ? undefined : paths.checkout && branchStart(paths.checkout, base),
+    paths.checkout && branchStart(paths.checkout, base),
     branchStatus(store),
   ]);
   const backlog = read();
   const standings = explainUnfinished(paths, backlog.items, status.elsewhere);
-  const [parked, isFromBefore] = await Promise.all([
+  const [parked, since] = await Promise.all([
     standings.size > 0 ? listParked(paths) : [],
-    fromBeforeTest(paths, backlog.items, start),
+    start ? readItemCommits(paths, backlog.items, [`${start.commit}..HEAD`]) : [],
   ]);
+  const isFromBefore = fromBeforeTest(since, everyItem ? undefined : start?.time);
   const here = everyItem ? backlog.items : withoutElsewhere(backlog.items, verdicts);
-  const items = here.filter((item) => item.status !== "done" || !isFromBefore(item));
+  const current = here.filter((item) => item.status !== "done" || !isFromBefore(item));
+  const items = [...sweptOnBranch(paths, backlog.items, since), ...current];
   const commitsOf = await commitFacts(paths, items, known ?? (await readItemCommits(paths, items)));
   const history = readHistory(
     lastRun ? [paths.eventsLog] : logsAbout(paths, items),
@@ -75,10 +71,7 @@ export async function buildReport(
     const next = taken ? undefined : standing.next;
     return [{ ...facts, ...standing, reason, next, parkedRef: workOf(item, parked)?.ref }];
   });
-  const swept = sweptItems(paths, backlog.items, history).filter(
-    ({ id }) =>
-      !isFromBefore({ id, completedAt: history.items.get(id)?.at(-1)?.landed?.timestamp }),
-  );
+  const swept = start ? [] : sweptInRuns(paths, backlog.items, history);
 
   return {
     project: backlog.project,
@@ -87,7 +80,7 @@ export async function buildReport(
     totals: history.totals,
     review: history.review,
     items: [...swept, ...listed],
-    doneBefore: lastRun ? undefined : here.length - items.length || undefined,
+    doneBefore: lastRun ? undefined : here.length - current.length || undefined,
     // Whoever reads the whole report has no use for the advice to read it.
     next: (answerStep(status, listed) ?? nextSteps(paths, status, backlog.items)).filter(
       ({ command }) => lastRun || command !== commandFor(paths, "report"),
@@ -96,32 +89,12 @@ export async function buildReport(
 }
 
 /** Gives a test of whether an item was done before the checkout's branch left its base. */
-async function fromBeforeTest(
-  paths: BacklogPaths,
-  items: Item[],
-  start?: { commit: string; time: number },
-) {
-  const since = start ? await readItemCommits(paths, items, [`${start.commit}..HEAD`]) : [];
+function fromBeforeTest(since: ItemCommit[], startTime: number | undefined) {
   const landedSince = new Set(since.map(({ itemId }) => itemId));
-  return ({ id, completedAt }: Pick<Item, "id" | "completedAt">) =>
-    start !== undefined &&
+  return ({ id, completedAt }: Item) =>
+    startTime !== undefined &&
     !landedSince.has(id) &&
-    Date.parse(completedAt ?? "") < start.time + 1000;
-}
-
-/** A resume may have swept the items that the night's first run finished. */
-function sweptItems(paths: BacklogPaths, items: Item[], history: History): ItemReport[] {
-  const ids = new Set(items.map(({ id }) => id));
-  return [...history.items]
-    .filter(
-      ([id, attempts]) => attempts.at(-1)?.landed && !ids.has(id) && archivedIds(paths).has(id),
-    )
-    .map(([id, attempts]) => ({
-      id,
-      title: attempts.at(-1)?.title ?? "",
-      outcome: "done",
-      ...effortOf(attempts),
-    }));
+    Date.parse(completedAt ?? "") < startTime + 1000;
 }
 
 function answerStep(status: DerivedStatus, items: ItemReport[]): Report["next"] | undefined {

@@ -136,6 +136,27 @@ test("a token that is no administrator's still tells writers from others, or say
   expect(stderr).toContain("only an administrator whether reader has write access");
 });
 
+test("a comment goes to no rejected item, and an earlier backlog's item closes no issue", async () => {
+  const project = await projectOnGitea({
+    items: [],
+    agent: 'echo "$ID" >> shared.txt; echo RAUF_DONE',
+    files: { "shared.txt": "old\n" },
+  });
+  const label = await project.api("POST /labels", { name: "rauf", color: "#ffffff" });
+  await project.api("POST /issues", { title: "Never begun", labels: [label.id] });
+  await succeed(project, "backlog", "import", "--issues", "rauf");
+  await succeed(project, "backlog", "reset", "--clear", "--yes");
+  const items = [item("001"), item("002")];
+  project.write(".rauf/backlog.json", { project: "test", description: "", items });
+  await succeed(project, "loop", "run");
+  await succeed(project, "reject", "002", "--yes");
+  await succeed(project, "pr", "--yes");
+  expect((await project.api("GET /pulls/2")).body).not.toContain("Closes");
+
+  await project.commentOn(2, "shared.txt", "A line that no item wrote");
+  expect((await succeed(project, "pr", "sync")).taken).toMatchObject([{ itemId: "001" }]);
+});
+
 test("a comment goes to the item that wrote its line", async () => {
   const project = await proposed(
     projectOnGitea({

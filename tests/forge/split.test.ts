@@ -108,3 +108,30 @@ test("a rejected item gets no part, and one that has a part is taken out of it",
     "",
   );
 });
+
+test("a part follows a commit that is reverted, amended or dropped on the branch", async () => {
+  const project = await projectOnGitea({
+    items: [item("001"), item("002", { dependsOn: ["001"] }), item("003")],
+  });
+  await succeed(project, "loop", "run");
+  project.git("revert", "--no-edit", "HEAD");
+  const { pullRequests } = await succeed(project, "pr", "--split", "--yes");
+  expect(summaryOf({ pullRequests })).toEqual(["001+002 opened"]);
+  const added = () =>
+    project
+      .git("diff", "-U0", "main", project.pushed(pullRequests[0].branch), "--", "*.txt")
+      .match(/(?<=^\+)\w+/gm);
+
+  project.git("reset", "--quiet", "--hard", "HEAD~2");
+  for (const text of ["amended", "again"]) {
+    project.write("002.txt", `${text}\n`);
+    project.git("commit", "--quiet", "--all", "--amend", "--no-edit");
+    expect(summaryOf(await succeed(project, "pr"))).toEqual(["001+002 updated"]);
+    expect(added()).toEqual(["001", text]);
+  }
+  expect(summaryOf(await succeed(project, "pr"))).toEqual(["001+002 unchanged"]);
+
+  project.git("reset", "--quiet", "--hard", "HEAD~");
+  await succeed(project, "pr");
+  expect(added()).toEqual(["001"]);
+});

@@ -13,6 +13,7 @@ import { type Proposed, propose } from "../propose.ts";
 import { pullRequestOf, type Visit } from "../visit.ts";
 import { carry, type CommitToCarry, changesOf } from "./carry.ts";
 import { independentGroups } from "./groups.ts";
+import { takeBackOutdated, takeOriginal } from "./outdated-copies.ts";
 import { verifyAlone } from "./verify-alone.ts";
 import { withStatuses } from "./with-statuses.ts";
 
@@ -64,8 +65,17 @@ async function proposePart(
   const tip =
     branch.pushed.get(head) ?? (existing && !isOpen(existing) ? existing.commit : undefined);
   const onto = tip ?? branch.baseCommit;
-  const lacking = withoutCopies(group, await commitsIn(paths, `${branch.start}..${onto}`));
-  const carried = await carry(remote.top, lacking, onto);
+  const isOver = existing !== undefined && !isOpen(existing);
+  const own = isOver ? [] : await commitsIn(paths, `${branch.baseCommit}..${onto}`);
+  const { reverts, gone } = await takeBackOutdated(
+    remote.top,
+    await changesOf(paths, remote.top, own),
+    group,
+  );
+  const lacking = [...group];
+  for (const copy of await commitsIn(paths, `${branch.start}..${onto}`))
+    if (!gone.includes(copy.sha)) takeOriginal(lacking, copy);
+  const carried = await carry(remote.top, [...reverts, ...lacking], onto);
   if (carried.conflict)
     return heldBack(`It conflicts with ${tip ? head : branch.base} in ${someOf(carried.files)}.`);
 
@@ -99,14 +109,4 @@ function namingCopies(report: Report, copies: BranchCommit[]): Report {
     return { ...item, commitSha, earlierCommits: own };
   });
   return { ...report, items };
-}
-
-/** A copy is known by its message, which outlasts a rebase. Each copy stands for one change. */
-function withoutCopies(changes: CommitToCarry[], copies: { message: string }[]): CommitToCarry[] {
-  const messages = copies.map(({ message }) => message.trim());
-  return changes.filter(({ message }) => {
-    const index = messages.indexOf(message.trim());
-    if (index >= 0) messages.splice(index, 1);
-    return index < 0;
-  });
 }

@@ -1,4 +1,5 @@
 import type { Item } from "../../../schemas/backlog.ts";
+import { isRejected } from "../../../schemas/item-facts.ts";
 import { oneLine, plain } from "../../../schemas/text.ts";
 import { tryGit } from "../../git/git.ts";
 import type { Comment, PullRequest } from "../api/forge.ts";
@@ -54,17 +55,16 @@ async function itemAbout(
   if (!place || !/^[\da-f]+$/.test(place.commit)) return undefined;
   const { file, line, commit } = place;
   const isKnown = (await tryGit(remote.top, ["cat-file", "-e", commit])).ok;
-  const commits = await commitsIn(
-    paths,
-    `${branch.baseCommit}..${isKnown ? commit : "HEAD"}`,
-    file,
+  const range = `${branch.baseCommit}..${isKnown ? commit : "HEAD"}`;
+  // No run would take the feedback to a rejected item.
+  const items = store.read().items.filter((item) => !isRejected(item));
+  const commits = (await commitsIn(paths, range, file)).filter(({ itemId }) =>
+    items.some(({ id }) => id === itemId),
   );
   const blame =
     line &&
     (await tryGit(remote.top, ["blame", "--porcelain", `-L${line},${line}`, commit, "--", file]));
-  const author = blame
-    ? commits.find(({ sha, itemId }) => itemId && blame.stdout.startsWith(sha))
-    : undefined;
-  const id = (author ?? commits.findLast(({ itemId }) => itemId))?.itemId;
-  return store.read().items.find((item) => item.id === id);
+  const author = blame ? commits.find(({ sha }) => blame.stdout.startsWith(sha)) : undefined;
+  const id = (author ?? commits.at(-1))?.itemId;
+  return items.find((item) => item.id === id);
 }

@@ -2,6 +2,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import { RaufError } from "../../../schemas/error.ts";
 import type { RunFlags } from "../../../schemas/run-options.ts";
 import type { BacklogStore } from "../../backlog/store.ts";
+import { currentBranch } from "../../landing/branch.ts";
+import { requireCheckout } from "../../landing/readiness.ts";
 import { buildReport } from "../../report/report.ts";
 import { readSavedRun } from "../../run/journal/state-file.ts";
 import { resolveOptions } from "../../run/options.ts";
@@ -36,9 +38,10 @@ export type WatchResult =
 /** Syncs, runs and pushes until the pull requests are green and no feedback is left. It keeps no record of its own. */
 export async function watch(
   store: BacklogStore,
-  request: WatchRequest,
+  given: WatchRequest,
 ): Promise<Synced & { ending: WatchResult }> {
   const { paths } = store;
+  const request = { ...given, agreedBranch: await currentBranch(requireCheckout(paths).top) };
   const { flags, intervalMs, patienceMs } = request;
   const taken: Synced["taken"] = [];
   let budget: BudgetLeft | undefined;
