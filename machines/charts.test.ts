@@ -388,7 +388,8 @@ describe("a run", () => {
     const world = new World().agentEnds({ failure: limit(START + HOUR) });
     world.reach("sleep");
     world.items.push(item("2", { provider: "other" }));
-    world.send({ type: "RECONSIDER" }).end("land", undefined, "2");
+    expect(world.send({ type: "RECONSIDER", providers: ["main"] }).path).toBe("sleeping_limit");
+    world.send({ type: "RECONSIDER", providers: ["main", "other"] }).end("land", undefined, "2");
     expect(world.now).toBeLessThan(START + HOUR);
   });
 

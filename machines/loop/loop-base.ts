@@ -19,8 +19,11 @@ export type LoopMachineEvent =
   | { type: "CANCEL"; now: boolean }
   /** The backlog holds the answer. `questionsLeft` counts the items that still await a human. */
   | { type: "ANSWER"; itemId: string; questionsLeft: number }
-  /** The backlog, the queue or an item has changed, so that an attempt might start. */
-  | { type: "RECONSIDER" }
+  /**
+   * The backlog, the queue or an item has changed, so that an attempt might start. For the backlog
+   * it names the providers of the pending items.
+   */
+  | { type: "RECONSIDER"; providers?: string[] }
   | ItemNews
   | ItemEnded
   | QueueNews;

@@ -172,7 +172,7 @@ export const loopMachine = loopSetup.createMachine({
       exit: "announce the waking",
       on: {
         ...whileLive,
-        RECONSIDER: "running",
+        RECONSIDER: { guard: withEvent("an item's agent is free"), target: "running" },
         RESUME: [restore, { target: "running", actions: wakeUp }],
       },
       invoke: { id: "sleep", src: "sleep", input: endOfHold, onDone: "running", onError: halt },

@@ -26,6 +26,8 @@ const withGuards = withReview.extend({
     "item halts the run": (_, { halt }: ItemOutput) => halt !== undefined,
     "pauses on a question": ({ context }, { outcome }: ItemOutput) =>
       outcome === "needs_human" && context.options.pauseOnNeedsHuman,
+    "an item's agent is free": ({ context }, { providers = [] }: MachineEventOf<"RECONSIDER">) =>
+      providers.some((id) => !context.holds.some(({ provider }) => provider === id)),
     "has to stop": ({ context }) => context.ending !== undefined,
     "budget is spent": ({ context }) => whySpent(context) !== undefined,
     "base stays red": ({ context }) =>

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { someOf } from "../../schemas/text.ts";
 import type { Work } from "../../schemas/work.ts";
-import type { Merged } from "../git/merge.ts";
-import { commitAside, type Patch } from "../git/trees.ts";
+import { pathTest } from "../git/status.ts";
+import { changedPaths, commitAside, type Patch } from "../git/trees.ts";
 import { carryOnto } from "../landing/carry.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { ownPaths } from "../store/own-paths.ts";
@@ -53,7 +53,11 @@ export async function captureWork(
   }
 
   const gitSettings = await site.gitSettings();
-  const { base, tips, messages } = await readEvidence(files, record.base, gitSettings);
+  const { base, isPartlyBack, tips, messages } = await readEvidence(
+    files,
+    record.base,
+    gitSettings,
+  );
   const left = await filesToTree(site, files, {
     base: record.base,
     gitSettings,
@@ -72,6 +76,11 @@ export async function captureWork(
     warn(`The agent left work ${where} that its files lack. See it with: git show ${ref}`);
   const problems = [
     ...left.problems,
+    ...(isPartlyBack && carried.restored.length > 0
+      ? [
+          `HEAD was moved to an older commit, so these files are put back as the newer ones have them: ${someOf(carried.restored)}. If the item needs them deleted or undone, do that again, and leave HEAD alone.`,
+        ]
+      : []),
     ...(await bringSubmodules(files)),
     ...strays.map(
       ({ commit, where }) =>
@@ -150,8 +159,14 @@ export async function captureAgain(site: Site, record: AttemptRecord): Promise<C
  * An agent that went back to an older commit may still have the files of the newer ones, or lack
  * them. Neither is its work, so its edits are carried onto the base that it was given.
  */
-async function ontoGivenBase({ checkout }: Site, patch: Patch, given: string): Promise<Merged> {
-  if (patch.base === given) return { tree: patch.tree, conflicts: [] };
-  const commit = await commitAside(checkout.top, patch, "Work on an older commit");
-  return carryOnto(checkout, { base: patch.base, commit }, given);
+async function ontoGivenBase({ checkout, paths }: Site, { base, tree }: Patch, given: string) {
+  if (base === given) return { tree, conflicts: [], restored: [] };
+  const { top } = checkout;
+  const commit = await commitAside(top, { base, tree }, "Work on an older commit");
+  const edited = new Set(await changedPaths(top, base, tree));
+  const isOwn = pathTest(ownPaths(paths).all);
+  const restored = (await changedPaths(top, base, given)).filter(
+    (name) => !edited.has(name) && !isOwn(name),
+  );
+  return { ...(await carryOnto(checkout, { base, commit }, given)), restored };
 }

@@ -69,18 +69,23 @@ export function amendOptions(saved: RunOptions, without: RunOptions, withNewFlag
 
 /** Apart from `state.json`, since a notify command may hold a secret. */
 export function saveFlags(paths: BacklogPaths, flags: RunFlags): void {
+  writeAtomic(paths.flags, formatJson(flags), { mode: 0o600 });
+}
+
+export function flagsOfLastRun(paths: BacklogPaths): RunFlags {
+  return readOwnJson(paths.flags, runFlagsSchema) ?? {};
+}
+
+/** Those that hold for the next `resume` too. */
+export function savedFlags(paths: BacklogPaths): RunFlags {
   const {
     iterations: _budget,
     createBranch: _branch,
     retryBlocked: _retry,
     until: _until,
     ...lasting
-  } = flags;
-  writeAtomic(paths.flags, formatJson(lasting), { mode: 0o600 });
-}
-
-export function savedFlags(paths: BacklogPaths): RunFlags {
-  return readOwnJson(paths.flags, runFlagsSchema) ?? {};
+  } = flagsOfLastRun(paths);
+  return lasting;
 }
 
 /** When the local clock next shows `07:00`. */

@@ -12,7 +12,7 @@ import { preflight } from "./start/preflight.ts";
 import { withRequeued } from "./requeue.ts";
 import type { NotResumed, RunHandle, RunRequest } from "./run-request.ts";
 import { post } from "./inbox.ts";
-import { savedFlags } from "./options.ts";
+import { flagsOfLastRun } from "./options.ts";
 import { goesOn } from "./stopped-loop.ts";
 import { takeOver, waitForStoppingRun } from "./start/take-over.ts";
 
@@ -60,7 +60,7 @@ async function resumeLiveLoop(request: RunRequest, store: BacklogStore): Promise
 
 /** A run keeps its options for as long as it lives, so a new budget would be dropped without a word. */
 function assertSameFlags({ paths, flags: { retryBlocked: _retry, ...flags } }: RunRequest): void {
-  const saved = savedFlags(paths);
+  const saved = flagsOfLastRun(paths);
   if (isDeepStrictEqual({ ...saved, ...definedFields(flags) }, saved)) return;
   throw new RaufError(
     "LOCK_CONFLICT",

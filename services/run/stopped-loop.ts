@@ -10,17 +10,17 @@ import { completeLog } from "../events/event-writer.ts";
 import { Journal } from "./journal/journal.ts";
 import type { BacklogPaths } from "../store/paths.ts";
 import { acquireRunLock } from "../store/run-lock.ts";
-import { isIn, readSavedRun } from "./journal/state-file.ts";
+import { readSavedRun } from "./journal/state-file.ts";
 import { resolveOptions } from "./options.ts";
 
 export function answerEvent(store: BacklogStore, itemId: string): LoopMachineEvent {
   return { type: "ANSWER", itemId, questionsLeft: store.read().items.filter(awaitsHuman).length };
 }
 
-/** A loop that is stopping takes an answer, but starts no further item. */
+/** A loop that is to stop, or that only reviews, takes an answer but starts no further item. */
 export function goesOn(paths: BacklogPaths): boolean {
-  const saved = readSavedRun(paths);
-  return saved?.state !== undefined && isLive(saved.state.status) && !isIn(saved, "stopping");
+  const { ending, options } = readSavedRun(paths)?.snapshot?.context ?? {};
+  return ending === undefined && options?.review !== "alone";
 }
 
 /** Applies an answer to the snapshot of a resting loop. No resting state has an effect to set off. */

@@ -22,6 +22,8 @@ export interface Tip {
 export interface Evidence {
   /** The commit that the files were made from. It is older than the base if the agent went back. */
   base: string;
+  /** Then some files are still the newer commits', so it is unclear why the others are not. */
+  isPartlyBack?: boolean;
   messages: string[];
   tips: Tip[];
 }
@@ -68,7 +70,8 @@ export async function readEvidence(
   ];
   const older = (await ask(["merge-base", base, origin])) || base;
   return {
-    base: older === base || (await keepsNewerFiles(files, older, base)) ? base : older,
+    base: older,
+    isPartlyBack: older !== base && (await keepsNewerFiles(files, older, base)),
     messages: own.map(({ message }) => message),
     tips: tips.filter(
       ({ commit }, index) =>
@@ -77,7 +80,7 @@ export async function readEvidence(
   };
 }
 
-/** Whether HEAD went back alone, as in a soft reset. A checkout would have touched each file that differs. */
+/** A checkout touches each file that differs, and a soft or mixed reset does not. */
 async function keepsNewerFiles(files: FileTree, older: string, base: string): Promise<boolean> {
   const list = async (command: string, ...args: string[]) =>
     new Set(fieldsOf(await gitOnFiles(files, [command, "--name-only", "-z", ...args])));

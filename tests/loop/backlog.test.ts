@@ -78,6 +78,7 @@ test("an item that is added with an unknown agent is deferred, and the run goes 
     deferred: true,
     blockedReason: expect.stringContaining("codx"),
   });
+  expect((await project.rauf("resume")).stdout).toMatch(/002 deferred[^]*codx/);
 });
 
 test("an agent reads a spec that is not committed, and no commit gets it", async () => {

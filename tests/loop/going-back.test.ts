@@ -19,14 +19,19 @@ test("edits to the last item's lines conflict only if the agent went back to bef
   expect([project.read("list"), project.spawns()]).toEqual(["1\n2\n3\n", ["1", "2", "3", "3"]]);
 });
 
-test("a deletion stays if the agent moved HEAD alone", async () => {
+test("if only some files went back with HEAD, nothing that has landed is undone, and the agent is told", async () => {
   const project = createProject({
     items: CHAIN,
-    agent: `if [ $ID = 1 ]; then touch shim
-      else git rm -q shim; touch two; git add -A; git reset -q --soft main; fi; echo RAUF_DONE`,
+    files: { app: "old\n" },
+    agent: `case $ID$N in
+        11) echo new > app; touch shim other ;;
+        21) git reset -q main; git checkout -q -- .; rm shim; touch two ;;
+        22) rm shim ;;
+      esac; echo RAUF_DONE`,
   });
   expect((await project.run()).code).toBe(0);
-  expect([project.exists("shim"), project.filesOf("2")]).toEqual([false, ["shim", "two"]]);
+  expect(project.prompt("2", 2)).toMatch(/put back .*: app, shim/);
+  expect([project.read("app"), project.filesOf("2")]).toEqual(["new\n", ["shim", "two"]]);
 });
 
 test("a commit that it leaves behind is missed, although it changes only the last item's files", async () => {

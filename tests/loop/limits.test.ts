@@ -29,31 +29,27 @@ test("a sleep keeps its wake time through a crash, and ends at once on RESUME or
   first.child.kill("SIGKILL");
   await first.finished;
 
-  const second = project.start(["resume"]);
+  const second = project.start(["resume", "--iterations", "9"]);
   await asleep(project, 2);
   expect([project.state().sleepUntil, project.spawns()]).toEqual([sleepUntil, ["001"]]);
   expect((await project.rauf("resume", "--max-cost", "5")).stderr).toContain(
     "cannot take other flags",
   );
-  expect((await project.rauf("resume")).code).toBe(0);
+  expect((await project.rauf("resume", "--iterations", "9")).code).toBe(0);
   await asleep(project, 3);
   expect(project.spawns()).toHaveLength(2);
   await project.rauf("loop", "stop");
   expect([(await second.finished).code, project.state().status]).toEqual([0, "paused"]);
 });
 
-test("an edit of the backlog during a sleep is looked at, and notifies nobody again", async () => {
-  const project = createClaudeProject("limit five_hour 3600");
-  const run = project.run("--notify-cmd", 'echo "$RAUF_EVENT" >> "$SCRATCH/told"');
+test("an item for another agent that is added during a sleep does not wait for its end", async () => {
+  const project = createClaudeProject("[ $ID = 001 ] && limit five_hour 3600; echo RAUF_DONE");
+  await project.rauf("config", "set", "providers.generic-cli", '{"binary": "agent"}');
+  project.start(["loop", "run"]);
   await asleep(project);
-  await project.rauf("backlog", "edit", ".", "001", "--priority", "1");
+  await project.rauf("backlog", "add", ".", "--title", "Other", "--agent", "generic-cli");
   await asleep(project, 2);
-  await project.rauf("loop", "stop");
-  await run;
-  expect([project.read("../told"), project.spawns()]).toEqual([
-    "sleep_start\nloop_cancelled\n",
-    ["001"],
-  ]);
+  expect(project.landed()).toEqual(["002"]);
 });
 
 test.for([

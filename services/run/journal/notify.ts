@@ -12,7 +12,6 @@ const LONGEST_TEXT = 8000;
 /** Runs the user's notify command for each event worth waking up for, one at a time. */
 export function createNotifier(paths: BacklogPaths, command: string | undefined) {
   const inTurn = createMutex();
-  let lastWakeTime: string | undefined;
 
   async function run(shell: string, event: LoopEvent): Promise<void> {
     const env = {
@@ -31,11 +30,6 @@ export function createNotifier(paths: BacklogPaths, command: string | undefined)
 
   return {
     consider(event: LoopEvent): void {
-      if (event.type === "sleep_start") {
-        // An edit of the backlog breaks a sleep in two.
-        if (event.sleepUntil === lastWakeTime) return;
-        lastWakeTime = event.sleepUntil;
-      }
       if (command && deservesNotice(event)) inTurn(() => run(command, event)).catch(() => {});
     },
     finished: () => inTurn(() => {}),

@@ -15,6 +15,7 @@ import { Journal, type LoopActor } from "../journal/journal.ts";
 import { deferred } from "../../system/deferred.ts";
 import { RunningEffects } from "../effects/running-effects.ts";
 import { ActivityBoard } from "../effects/activity.ts";
+import { providerNamedBy } from "../agents.ts";
 import { collect } from "../inbox.ts";
 import { loopLogic } from "../effects/loop-logic.ts";
 import type { RunScope } from "../effects/run-scope.ts";
@@ -66,8 +67,12 @@ export async function launch(
   let loadsSeen = store.loads;
   function poll(): void {
     collect(paths, deliver);
-    if (store.isGuarded()) store.read();
-    if (store.loads !== loadsSeen) actor.send({ type: "RECONSIDER" });
+    const items = store.isGuarded() ? store.read().items : [];
+    if (store.loads !== loadsSeen) {
+      const pending = items.filter(({ status }) => status === "pending");
+      const providers = new Set(pending.map((item) => providerNamedBy(item) ?? options.provider));
+      actor.send({ type: "RECONSIDER", providers: [...providers] });
+    }
     loadsSeen = store.loads;
   }
 

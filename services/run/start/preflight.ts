@@ -5,6 +5,7 @@ import { RaufError } from "../../../schemas/error.ts";
 import type { EventBody } from "../../../schemas/events.ts";
 import type { Marker } from "../../../schemas/marker.ts";
 import type { RunFlags, RunOptions } from "../../../schemas/run-options.ts";
+import { isDeferred } from "../../../schemas/item-facts.ts";
 import { isLive } from "../../../schemas/state.ts";
 import { settleTemplate } from "../../attempt/message-style.ts";
 import { siteOf } from "../../attempt/site.ts";
@@ -19,7 +20,7 @@ import { readLandingRecord } from "../../store/landing-record.ts";
 import { commandFor } from "../../store/paths.ts";
 import { requireMarker } from "../../store/settings.ts";
 import { type PersistedLoop, type SavedRun } from "../journal/state-file.ts";
-import { Agents } from "../agents.ts";
+import { Agents, providerNamedBy } from "../agents.ts";
 import { checkCheckout } from "./git-checks.ts";
 import { sandboxStatus } from "../../workspace/sandbox/status.ts";
 import { amendOptions, resolveOptions, savedFlags } from "../options.ts";
@@ -91,9 +92,18 @@ export async function preflight(
   const interrupted = cutShort
     ? { branch, opened: crashed?.context.opened ?? store.isGuarded() }
     : undefined;
+  // The run defers such an item again if its agent still cannot be used, and goes on with the others.
+  const deferred = new Set(store.read().items.flatMap((item) => (isDeferred(item) ? item.id : [])));
+  const ownAgentOf = (item: Item) => (deferred.has(item.id) ? providerNamedBy(item) : undefined);
+  for (const provider of new Set(pending.flatMap((item) => ownAgentOf(item) ?? [])))
+    await agents.refusalOf(provider, paths.projectPath);
   const [branches, checks, sandbox] = await Promise.all([
     checkCheckout(paths, takeover.checkout, flags, interrupted),
-    agents.check(pending, options.review !== "off", paths.projectPath),
+    agents.check(
+      pending.filter((item) => !ownAgentOf(item)),
+      options.review !== "off",
+      paths.projectPath,
+    ),
     sandboxStatus({ sandbox: options.sandbox, sandboxAllow: marker.options?.sandboxAllow ?? {} }),
   ]);
   const unusable = checks.filter(({ refusal }) => refusal !== undefined);
