@@ -139,7 +139,8 @@ test("a token that is no administrator's still tells writers from others, or say
 test("a comment goes to no rejected item, and an earlier backlog's item closes no issue", async () => {
   const project = await projectOnGitea({
     items: [],
-    agent: 'echo "$ID" >> shared.txt; echo RAUF_DONE',
+    agent:
+      "if [ $ID = 001 ]; then echo 1 >> shared.txt; else sed -i s/old/2/ shared.txt; fi; echo RAUF_DONE",
     files: { "shared.txt": "old\n" },
   });
   const label = await project.api("POST /labels", { name: "rauf", color: "#ffffff" });
@@ -153,7 +154,7 @@ test("a comment goes to no rejected item, and an earlier backlog's item closes n
   await succeed(project, "pr", "--yes");
   expect((await project.api("GET /pulls/2")).body).not.toContain("Closes");
 
-  await project.commentOn(2, "shared.txt", "A line that no item wrote");
+  await project.commentOn(2, "shared.txt", "A line that the revert put back");
   expect((await succeed(project, "pr", "sync")).taken).toMatchObject([{ itemId: "001" }]);
 });
 
