@@ -5,6 +5,8 @@ import { listDirectory, remove, isInside } from "../system/files.ts";
 
 /** A file's time comes from a coarser clock than `Date.now()`. */
 const CLOCK_TICK_MS = 20;
+/** git writes the packed refs to a second file, and refuses to while that exists. */
+const LOCK = /\.lock$|\/packed-refs\.new$/;
 
 /**
  * Removes the locks that a killed git has left: those made since a time when only we were at work,
@@ -13,7 +15,7 @@ const CLOCK_TICK_MS = 20;
 export function removeStaleLocks(directory: string, folders: string[], since: number): void {
   const locks = folders
     .flatMap((folder) => listDirectory(folder).map((name) => path.join(folder, name)))
-    .filter((file) => file.endsWith(".lock") && madeAt(file) >= since - CLOCK_TICK_MS);
+    .filter((file) => LOCK.test(file) && madeAt(file) >= since - CLOCK_TICK_MS);
   if (locks.length === 0) return;
   if (processTable.foldersOf("git").some((folder) => isInside(directory, folder))) return;
   for (const lock of locks) remove(lock);

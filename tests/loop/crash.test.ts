@@ -56,7 +56,7 @@ test.for([
 
 test("a git lock that the dead run left is removed, also after a recovery that failed", async () => {
   const project = createProject({
-    agent: `touch "$SCRATCH/project/.git/index.lock"; ${HANG_ONCE}; echo RAUF_DONE`,
+    agent: `cd "$SCRATCH/project/.git"; touch index.lock packed-refs.new; ${HANG_ONCE}; echo RAUF_DONE`,
   });
   await project.crashAt("hung");
   project.setAgent("echo RAUF_DONE");
@@ -64,7 +64,7 @@ test("a git lock that the dead run left is removed, also after a recovery that f
   expect((await project.rauf("resume")).code).not.toBe(0);
   project.remove(`${project.bin}/git`);
   expect((await project.rauf("resume")).code).toBe(0);
-  expect(project.landed()).toEqual(["001"]);
+  expect([project.landed(), project.exists(".git/packed-refs.new")]).toEqual([["001"], false]);
 });
 
 test("a commit that a hook spoilt just before the crash does not count as landed", async () => {
