@@ -66,8 +66,9 @@ export async function retireWork(
   await setOlderWorkAside(paths, item, parked);
   if (!work) return;
   if (!landed) await setCommitAside(paths, item.id, work.commit);
-  const refs = [work.ref, ...work.earlier];
-  await deleteRefs(paths.projectPath, [...refs, ...refs.map((ref) => queuedRefOf({ ref }))]);
+  // Only the newest names the earlier ones, so a kill must not find it gone before them.
+  for (const refs of [work.earlier, [work.ref]])
+    await deleteRefs(paths.projectPath, [...refs.map((ref) => queuedRefOf({ ref })), ...refs]);
 }
 
 /** Of an item's numbered refs, only those stay that its newest work continues. */
