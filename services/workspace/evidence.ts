@@ -84,7 +84,7 @@ export async function readEvidence(
 async function keepsNewerFiles(files: FileTree, older: string, base: string): Promise<boolean> {
   const list = async (command: string, ...args: string[]) =>
     new Set(fieldsOf(await gitOnFiles(files, [command, "--name-only", "-z", ...args])));
-  const newer = await list("diff-tree", "-r", older, base);
+  const newer = await list("diff-tree", "-r", "--diff-filter=d", older, base);
   const stillDifferent = await list("diff-index", "--cached", older);
   const touched = await list("diff-files", "--ignore-submodules=all");
   return [...newer].some(

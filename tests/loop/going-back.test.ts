@@ -54,3 +54,13 @@ test("the older commit's backlog brings back no deleted item", async () => {
   expect((await project.run()).code).toBe(0);
   expect(project.statuses()).toEqual({ 1: "done" });
 });
+
+test("a whole checkout of an older commit costs no attempt, although it brings a deleted file back", async () => {
+  const project = createProject({
+    items: CHAIN,
+    files: { old: "" },
+    agent: "if [ $ID = 1 ]; then rm old; else git switch -q main; touch two; fi; echo RAUF_DONE",
+  });
+  await project.run();
+  expect([project.spawns(), project.filesOf("2")]).toEqual([["1", "2"], ["two"]]);
+});
