@@ -39,7 +39,8 @@ function revertedBy({ message }: Commit, earlier: BranchCommit[]): BranchCommit 
   const quoted = /^Re(?:vert|apply) "(.*)"/.exec(message)?.[1];
   return earlier.findLast(
     (other) =>
-      shas.some((sha) => other.sha.startsWith(sha)) || other.message.startsWith(`${quoted}\n`),
+      shas.some((sha) => other.sha.startsWith(sha)) ||
+      (quoted !== undefined && other.message.startsWith(`${quoted}\n`)),
   );
 }
 
